@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from bpkit import datasets, equations
-from bpkit.algorithm import (
+from bpkit.checked import (
     backward,
     error,
     forward,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bpkit import equations as eq
 from bpkit._support import inputs, storage, summaries
-from bpkit._support.arrays import blocks, log_total
+from bpkit._support.arrays import blocks, log_total, product
 from bpkit._support.inputs import Array
 from bpkit._support.parts import Layers, Parameters, checked_layers
 
@@ -153,12 +153,15 @@ class Network:
 
         When d = 1, a flat X is m examples.
         """
-        X, lone = inputs.examples(X, self.d)
+        X, lone = inputs.rows(X, self.d)
         y_hat = np.empty((len(X), self.l))
         for rows in blocks(len(X), self.shape):
             b = X[rows]
-            for (W, theta), f in zip(self.layers, self.activations, strict=True):
-                b = activate(f, eq.excess(b @ W, theta))
+            for n, ((W, theta), f) in enumerate(zip(self.layers, self.activations, strict=True)):
+                sums = product(b, W)
+                if n == 0 and not np.isfinite(sums).all():  # quicker than to search all of X
+                    inputs.finite("X", X[: rows.stop])
+                b = activate(f, eq.excess(sums, theta))
             y_hat[rows] = b
         return y_hat[0] if lone else y_hat
 

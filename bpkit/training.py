@@ -153,7 +153,7 @@ def train(
     rng = np.random.default_rng(seed) if shuffle and size < m else None
 
     with (
-        compiled.learner(net, rule) or nullcontext(Learner(net, rule)) as learner,
+        compiled.learner(net, rule, sets[0][0]) or nullcontext(Learner(net, rule)) as learner,
         progress(record.limit, m * net.size) as show,
         np.errstate(over="ignore", invalid="ignore"),  # the record notices a run that diverges
     ):

@@ -13,6 +13,7 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
 import bpkit as bp
 from bpkit import compiled
+from bpkit._support.plan import Rule
 from bpkit.compiled import driver
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=8)
@@ -140,12 +141,31 @@ def test_standard_bp(shape, l2, mu, record_every):
     assert_run_is_the_listing(*problem(*shape, ZHOU), ZHOU, 1, l2, mu, True, record_every)
 
 
-@pytest.mark.parametrize(("l2", "mu"), [(0, 0), (0.03, 0), (0, 0.9)])
-@pytest.mark.parametrize("q", [1, 6, [9, 3], []])
-def test_mostly_zero_inputs(q, l2, mu):
-    net, X, Y = problem(40, q, 3, 9, ZHOU)
-    X[X < 0.5] = X[4] = 0
+@pytest.mark.parametrize(("l2", "mu"), [(0, 0), (0.03, 0), (0, 0.9), (0.03, 0.5)])
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize(("d", "q", "l"), [(61, 30, 1), (131, [37, 5], 3), (90, [], 22)])
+def test_delayed_updates(d, q, l, sparse, l2, mu):
+    """Two whole groups, and a short one."""
+    net, X, Y = problem(d, q, l, 35, ZHOU)
+    if sparse:
+        X[X < 1] = X[4] = 0
+    learner = compiled.learner(net, Rule(1, "squared", l2, mu, "sgd"), X)
+    assert (learner.loop, learner.skips) == ("delayed", sparse)
     assert_run_is_the_listing(net, X, Y, ZHOU, 1, l2, mu)
+
+
+@pytest.mark.parametrize("size", [1, 7, None])
+@pytest.mark.parametrize("q", [1, 21, [150, 3]])
+def test_mostly_zero_inputs(q, size):
+    net, X, Y = problem(41, q, 3, 135, ZHOU)
+    X[X < 1] = X[4] = 0
+    assert_run_is_the_listing(net, X, Y, ZHOU, size, 0.01, "adam" if size == 7 else 0)
+
+
+@pytest.mark.parametrize("size", [1, 40, None])
+def test_layers_too_large_for_the_cache_and_wide_enough_for_blas(size):
+    net, X, Y = problem(33, [258, 261], 2, 5 if size == 1 else 340, ZHOU)
+    assert_run_is_the_listing(net, X, Y, ZHOU, size, 0.01, 0.5)
 
 
 @pytest.mark.parametrize("mu", [0.5, "adam"])

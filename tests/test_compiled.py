@@ -1,21 +1,19 @@
-"""The compiled loops: their exp, their cache, interrupts and the progress bar."""
+"""The compiled loops: their cache, interrupts and the progress bar."""
 
 import os
 import shutil
 import signal
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
-import numba
-import numpy as np
 import pytest
 from numba.core import caching
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import bpkit as bp
-from bpkit.compiled import scalars
-from bpkit.compiled.jit import OPTIONS, entry
+from bpkit.compiled.jit import entry
 
 ROOT = Path(bp.__file__).parents[1]
 STEP = """
@@ -47,16 +45,6 @@ def edit(install, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def test_exp_is_accurate_inside_a_compiled_loop():
-    exp = numba.njit(fastmath=OPTIONS["fastmath"])(
-        lambda zs: np.array([scalars.exp(z) for z in zs])
-    )
-    z = np.concatenate([np.linspace(-708, 709, 200_001), np.linspace(-2, 2, 200_001)])
-    assert (abs(exp(z) / np.exp(z) - 1) <= (3 + abs(z)) * np.finfo(float).eps).all()
-    edges = np.array([-np.inf, -1e300, -800, 0, 800, np.inf, np.nan])
-    np.testing.assert_equal(exp(edges), [0, 0, 0, 1, np.inf, np.inf, np.nan])
-
-
 def test_an_edited_equation_reaches_training_through_a_warm_cache(install):
     python(STEP, install.parent)
     log = python(STEP, install.parent, NUMBA_DEBUG_CACHE="1")
@@ -65,6 +53,37 @@ def test_an_edited_equation_reaches_training_through_a_warm_cache(install):
     edit(install, "1 / (1 + np.exp(-z))", "np.where(z > 30, 1, 1 / (1 + np.exp(-z)))")
     code = f"import warnings; warnings.simplefilter('error', UserWarning){STEP}"
     assert python(code, install.parent).split() == ["False"] * 3
+
+
+AGREES = """
+import warnings, numpy as np, bpkit as bp
+warnings.simplefilter("error", UserWarning)  # that the equations do not compile
+rng, learner = np.random.default_rng(0), bp.training.compiled.learner
+for (d, *q, l), zeros, options in {cases}:
+    X, Y = rng.normal(size=(70, d)) * (rng.random((70, d)) > zeros), rng.dirichlet([1] * 40, 70)
+    net, ends = bp.Network.random(d, q, l), []
+    for bp.training.compiled.learner in learner, lambda *_: None:
+        run = bp.train(net, X, Y[:, :l], eta=0.01, epochs=2, l2=0.01, **options)
+        ends.append([*run.network.parameters.flat(), *run.train_error])
+    print(np.allclose(*ends, rtol=0, atol=1e-10))
+"""
+
+
+def test_an_edit_that_delayed_updates_could_not_follow_is_followed(install):
+    edit(install, "-eta * 2 * l2 * p", "-eta * l2 * np.sign(p)")
+    edit(install, "return -eta * term", "return 0")
+    cases = [((60, 30, 3), 0.9, {}), ((60, 30, 3), 0, {"method": "accumulated"})]
+    assert python(AGREES.format(cases=cases), install.parent).split() == ["True"] * 2
+
+
+def test_the_loops_are_right_for_a_processor_with_longer_vectors(install):
+    vectors = install / "compiled" / "vectors.py"
+    assert "else 4" in vectors.read_text()
+    vectors.write_text(vectors.read_text().replace("else 4", "else 8"))
+    shapes = (3, 1), (5, 1, 9, 1), (2, 17, 33), (70, 41, 3), (9, 100, 70, 2)
+    ways = {"momentum": 0.5}, {"method": "accumulated", "batch_size": 9, "optimizer": "adam"}
+    cases = list(product(shapes, [0, 0.9], ways))
+    assert python(AGREES.format(cases=cases), install.parent).split() == ["True"] * len(cases)
 
 
 def test_an_equation_that_numba_cannot_compile_still_trains(install):

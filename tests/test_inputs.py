@@ -199,3 +199,15 @@ def test_sigmoid_in_both_tails(z):
 
 def test_sigmoid_at_infinity_and_nan():
     np.testing.assert_equal(bp.sigmoid([-np.inf, np.inf, np.nan]), [0, 1, np.nan])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("bad", "name"), [(np.nan, "NaN"), (-np.inf, "infinity")])
+@pytest.mark.parametrize("q", [1, 4, 30])
+@pytest.mark.parametrize("row", [0, 119_999])
+def test_predict_names_a_bad_input_even_where_its_weights_are_0(bad, name, q, row):
+    net, inputs = bp.Network.random(3, q, 1), changed(np.ones((120_000, 3)), (row, 2), bad)
+    for _ in range(2):
+        with pytest.raises(ValueError, match=f"X has {name} at row {row}, column 2"):
+            net.predict(inputs)
+        net.v[2] = 0

@@ -1,4 +1,4 @@
-"""Two pieces of array work."""
+"""Three pieces of array work."""
 
 import numpy as np
 
@@ -9,6 +9,12 @@ def blocks(m: int, shape: tuple[int, ...]) -> list[slice]:
     """m rows, in blocks whose values stay in the processor's cache."""
     rows = max(128, 100_000 // max(shape[1:]))
     return [slice(start, start + rows) for start in range(0, m, rows)]
+
+
+@np.errstate(invalid="ignore")  # infinity times 0, which the caller looks for
+def product(b: Array, W: Array) -> Array:
+    """b @ W. With few units it is laid out unit by unit, so that NumPy's inner loops are long."""
+    return (W.T @ b.T).T if W.shape[1] <= 8 else b @ W
 
 
 def log_total(z: Array) -> Array:

@@ -64,11 +64,17 @@ def _table(name: str, array: Array, width: int, units: str) -> Array:
             f"{name} has {array.shape[1]} values for each example, but the network has {width} "
             f"{units}. Give {name} the shape (m, {width}), or build a network that fits it."
         )
-    return finite(name, array)
+    return array
 
 
 def examples(X: ArrayLike, d: int, name: str = "X") -> tuple[Array, bool]:
-    """X as an (m, d) array, and whether it was given as one lone example."""
+    """X as a finite (m, d) array, and whether it was given as one lone example."""
+    X, lone = rows(X, d, name)
+    return finite(name, X), lone
+
+
+def rows(X: ArrayLike, d: int, name: str = "X") -> tuple[Array, bool]:
+    """The same, without looking for NaN or infinity."""
     X = floats(name, X)
     if X.size == 0:
         raise ValueError(f"{name} has no examples. Give it at least one row.")
@@ -87,7 +93,7 @@ def targets(Y: ArrayLike, m: int, l: int, name: str = "Y") -> Array:
         raise ValueError(
             f"There are {m} examples, but {name} has {len(Y)} rows. Give one row to each example."
         )
-    return _table(name, Y, l, "outputs")
+    return finite(name, _table(name, Y, l, "outputs"))
 
 
 def reachable(name: str, Y: Array, output: str) -> Array:

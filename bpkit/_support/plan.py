@@ -64,9 +64,8 @@ def data_sets(X: Any, Y: Any, validation: Any, d: int, l: int, output: str) -> l
         X, _ = inputs.examples(X, d, f"{prefix}X")
         Y = inputs.reachable(f"{prefix}Y", inputs.targets(Y, len(X), l, f"{prefix}Y"), output)
         # One memory layout, so that one compiled loop serves every caller.
-        return np.require(X, requirements=["C", "A", "W"]), np.require(
-            Y, requirements=["C", "A", "W"]
-        )
+        X, Y = (np.require(part, requirements=["C", "A", "W"]) for part in (X, Y))
+        return X, Y
 
     if validation is None:
         return [checked("", X, Y)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +50,9 @@ class Record:
             self._make_room(1 + -(-self.limit // self.every))
 
     def network(self, p: Array) -> Network:
-        return self.net.replace(layers=unflatten(p, self.net.shape))
+        net = copy(self.net)
+        net.layers = unflatten(p.copy(), net.shape)
+        return net
 
     def next_epochs(self) -> range:
         """The epochs to run now: a few milliseconds' worth, but not far past a likely stop."""
@@ -64,10 +67,13 @@ class Record:
         """Take the parameters after each further epoch. The first call brings the start."""
         epochs = np.arange(self.epoch + 1, self.epoch + 1 + len(trail))
         self.epoch += len(trail)
-        due = (epochs % self.every == 0) | (epochs == self.limit) | ~np.isfinite(trail[:, -1])
-        if not due.any():
-            return
-        epochs, trail = epochs[due], trail[due]
+        if self.every > 1 and self.epoch > 0:
+            due = ~np.isfinite(trail[:, -1])
+            due[-epochs[0] % self.every :: self.every] = True
+            due[-1] |= self.epoch == self.limit
+            epochs, trail = epochs[due], trail.compress(due, axis=0)
+            if len(epochs) == 0:
+                return
         errors = np.array([measure(trail, X, Y) for X, Y in self.sets])
         E, squares = errors[0], np.einsum("ij,ij->i", trail, trail) / self.net.size
         if epochs[0] == 0:

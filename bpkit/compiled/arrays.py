@@ -3,60 +3,52 @@
 from typing import Any
 
 import numpy as np
-from numba import carray, types
-from numba.extending import intrinsic, register_jitable
+from numba import carray
 from numpy.typing import NDArray
 
 from bpkit._support.inputs import Array
-from bpkit.compiled.jit import called, inlined, viewer
+from bpkit.compiled.jit import inlined, viewer
+from bpkit.compiled.vectors import LANES, address, load, store, zeros
 
 LINE = 8  # numbers in one line of the cache
-TINY = 200  # up to this many multiplications, a call to BLAS costs more than it saves
+U = np.uint64  # Numba need not test such an index for being negative
 
 
-def _emit_address(_: Any, array: Any, at: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        return builder.gep(data, [arguments[1]])
-
-    return types.CPointer(array.dtype)(array, types.intp), emit
-
-
-_address: Any = intrinsic(_emit_address)
-
-
-def aligned(size: int) -> Array:
-    """Zeros that start at a line of the cache, where the processor's vectors are quickest."""
-    space = np.zeros(size + LINE)
-    return space[-space.ctypes.data // space.itemsize % LINE :][:size]
+def aligned(*sizes: int) -> tuple[Array, ...]:
+    """Arrays of zeros. Each starts at a line of the cache, and has a spare line after it."""
+    rooms = [size // LINE * LINE + 2 * LINE for size in sizes]
+    space = np.zeros(sum(rooms) + LINE)
+    at, arrays = -space.ctypes.data // space.itemsize % LINE, []
+    for size, room in zip(sizes, rooms, strict=True):
+        arrays.append(space[at : at + size])
+        at += room
+    return tuple(arrays)
 
 
 @viewer
 def view(array: NDArray[Any], at: int, shape: Any) -> NDArray[Any]:
     """``array.ravel()[at:]`` as an array of this shape, without the checks of a slice."""
-    return carray(_address(array, at), shape)
+    return carray(address(array, at), shape)
 
 
 @inlined
-def copy(values: Array, into: Array) -> None:
-    for n in range(len(values)):
-        into[n] = values[n]
+def copy_row(table: Array, row: int, into: Array, place: int) -> None:
+    """into[place] = table[row]. The rows of ``into`` may be longer."""
+    length = table.shape[1]
+    for i in range(0, length - LANES + 1, LANES):
+        store(into, place * into.shape[1] + i, load(table, row * length + i))
+    for i in range(length // LANES * LANES, length):
+        into[U(place), U(i)] = table[U(row), U(i)]
 
 
-@called
-def product(A: Array, B: Array, out: Array) -> None:
-    """out = A @ B."""
-    if A.size * B.shape[1] > TINY:
-        _blas_product(A, B, out)
-        return
-    for row in range(out.shape[0]):
-        for column in range(out.shape[1]):
-            total = 0.0
-            for n in range(A.shape[1]):
-                total += A[row, n] * B[n, column]
-            out[row, column] = total
+@inlined
+def clear(array: Array) -> None:
+    for at in range(0, array.size, LANES):
+        store(array, at, zeros(1))
 
 
-@register_jitable(_nrt=True)
-def _blas_product(A: Array, B: Array, out: Array) -> None:
-    np.dot(A, B, out)
+@inlined
+def add_to(array: Array, more: Array, size: int) -> None:
+    """Add the first ``size`` numbers of ``more`` to those of ``array``."""
+    for at in range(0, size, LANES):
+        store(array, at, load(array, at) + load(more, at))

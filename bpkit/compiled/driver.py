@@ -4,57 +4,44 @@ No call lasts long, so Python soon sees an interrupt.
 """
 
 import threading
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
 from bpkit._support.inputs import Array
 from bpkit._support.plan import Orders, Rule
-from bpkit.compiled import batches, threads
-from bpkit.compiled.arrays import LINE, aligned
-from bpkit.compiled.standard import standard_epochs
-from bpkit.compiled.units import KINDS, Net
+from bpkit.compiled import batches, delayed, sparse, standard, threads
+from bpkit.compiled.arrays import aligned
+from bpkit.compiled.layout import KINDS, Room, lay_out, padded
+from bpkit.compiled.vectors import LANES
 from bpkit.network import Network
 
 WORK_A_CALL = 2**27  # visits to a parameter
-BLOCK = 248  # examples whose values stay in the processor's cache
-VECTOR = 4  # numbers that the processor takes at once
 A_UNIT = 30  # its activation costs about as much as this many weights
 
 
-def describe(net: Network, rule: Rule, padding: int) -> tuple[tuple[Any, ...], Orders]:
-    """The fields of a ``Net`` whose widths are multiples of ``padding``, or 1.
-
-    Also where each entry of ``net.parameters.flat()`` lies in its vector p.
-    """
-    places, real, at, earlier = [], [], 0, 0
-    for fan_in, fan_out in pairwise(net.shape):
-        width = fan_out + (-fan_out % padding if fan_out > 1 else 0)
-        places.append((fan_in, fan_out, at, earlier, width))
-        real.append(
-            np.arange(at, at + (fan_in + 1) * width).reshape(-1, width)[:, :fan_out].ravel()
-        )
-        at, earlier = at + (fan_in + 1) * width, earlier + width
-    kinds = KINDS.index(net.activation), KINDS.index(net.output)
-    squared, adam = rule.loss == "squared", rule.optimizer == "adam"
-    # Numba takes a plain tuple much faster than a named one.
-    settings = Net(np.array(places, np.int64), *kinds, squared, rule.l2, rule.mu, adam)
-    return tuple(settings), np.concatenate(real)
-
-
 class CompiledLearner:
-    def __init__(self, net: Network, rule: Rule) -> None:
-        self.shape, self.rule, self.updates = net.shape, rule, 0
+    def __init__(self, net: Network, rule: Rule, X: Array, loop: str = "") -> None:
+        self.rule, self.d, self.updates = rule, net.d, 0
+        self.widths = [padded(units) for units in net.shape[1:]]
         self.cost = net.size + A_UNIT * sum(net.shape[1:])  # of one example
-        self.plain = describe(net, rule, 1)[0]
-        self.settings, self.real = describe(net, rule, VECTOR if rule.is_standard else 1)
-        self.size = (int(self.real[-1]) + VECTOR) // LINE * LINE + LINE
-        self.state = aligned(3 * self.size).reshape(3, -1)
-        self.state[0, self.real] = net.parameters.flat()
-        self.pieces = threads.count_pieces(rule.batch_size, self.cost)
-        self.sums = aligned(self.pieces * self.size).reshape(self.pieces, -1)
-        self.rooms: dict[tuple[int, bool], batches.Work] = {}
+        self.skips = sparse.pays(X, net.shape[1])
+        pieces = threads.count_pieces(rule.batch_size, self.cost)
+        if rule.is_standard:
+            self.loop = loop or ("delayed" if delayed.pays(*net.shape[:2]) else "standard")
+        else:
+            self.loop = loop or ("shared" if pieces > 1 else "batches")
+
+        # The fields of a Net. Numba takes a plain tuple much faster than a named one.
+        kinds = KINDS.index(net.activation), KINDS.index(net.output)
+        how = *kinds, rule.loss == "squared", rule.l2, rule.mu, rule.optimizer == "adam"
+        places, self.real = lay_out(net.shape)
+        self.settings, self.size = (places, self.real, *how), padded(int(self.real[-1]) + 1)
+
+        *state, sums = aligned(self.size, self.size, self.size, pieces * self.size)
+        self.state, self.sums = tuple(state), sums.reshape(pieces, -1)
+        self.state[0][self.real] = net.parameters.flat()
+        self.rooms: dict[int, Room] = {}
 
     def __enter__(self) -> Self:
         self.team = threads.team()
@@ -64,23 +51,30 @@ class CompiledLearner:
     def __exit__(self, *exception: Any) -> None:
         self.team.__exit__(*exception)
 
-    def _work(self, standard: bool = False) -> batches.Work:
-        """This thread's room to work in. Standard BP has its own, whose idle terms stay 0."""
-        if (key := (threading.get_ident(), standard)) not in self.rooms:
-            units = sum(self.shape[1:]) + VECTOR * len(self.shape)
-            rows, block = (units, units, self.shape[0], self.shape[-1], 2), 1 if standard else BLOCK
-            room: Any = (*(aligned(n * block) for n in rows), aligned(self.size))
-            self.rooms[key] = room
-        return self.rooms[key]
+    def _room(self) -> Room:
+        """This thread's room to work in."""
+        if (thread := threading.get_ident()) not in self.rooms:
+            units, block = sum(self.widths), batches.BLOCK
+            sizes = (
+                units * block,
+                units * block,
+                self.widths[-1] * block,
+                padded(self.d) * block,
+                self.size,
+            )
+            lists = np.empty((block * self.skips, padded(self.d) + 1), np.int64)
+            room: Any = *aligned(*sizes), lists
+            self.rooms[thread] = room
+        return self.rooms[thread]
 
     def learn(self, X: Array, Y: Array, orders: Orders, etas: Array) -> Array:
         """Run an epoch for each order. Return the parameters after each: (epochs, net.size)."""
-        trail, size = np.empty((len(orders), self.size)), self.rule.batch_size
-        if self.pieces > 1:
+        trail, size = np.empty((len(orders), len(self.real))), self.rule.batch_size
+        if self.loop == "shared":
             for order, eta, p in zip(orders, etas, trail, strict=True):
                 for first in range(0, len(X), size):
                     self._shared_step(X, Y, order[first : first + size], eta)
-                p[:] = self.state[0]
+                p[:] = self.state[0][self.real]
         elif orders.size * self.size <= WORK_A_CALL:
             self._epochs(X, Y, orders, etas, trail)
         else:
@@ -89,34 +83,34 @@ class CompiledLearner:
                 for first in range(0, len(X), rows):
                     part = orders[n, first : first + rows][None]
                     self._epochs(X, Y, part, etas[n:], trail[n:])
-        return trail.take(self.real, axis=1)
+        return trail
 
     def _epochs(self, X: Array, Y: Array, orders: Orders, etas: Array, trail: Array) -> None:
-        net, size = (self.settings, self.state), self.rule.batch_size
-        if self.rule.is_standard:
-            sparse = self.shape[0] >= 16 and np.count_nonzero(X[:32]) < 0.6 * X[:32].size
-            listed = np.empty(self.shape[0] * sparse, np.int64)
-            standard_epochs(*net, self._work(standard=True), listed, X, Y, orders, etas, trail)
+        job, size = (X, Y, orders, etas, trail), self.rule.batch_size
+        arguments = self.settings, self.state, self._room(), job
+        if self.loop == "delayed":
+            delayed.delayed_epochs(*arguments, delayed.make_notes(self.d, self.widths[0]))
+        elif self.loop == "standard":
+            standard.standard_epochs(*arguments)
         else:
-            room = self._work(), self.sums[0]
-            batches.batch_epochs(*net, *room, X, Y, orders, etas, size, self.updates, trail)
+            batches.batch_epochs(*arguments, self.sums[0], size, self.updates)
         self.updates += len(orders) * -(-orders.shape[1] // size)
 
     def _shared_step(self, X: Array, Y: Array, rows: Orders, eta: float) -> None:
-        pieces = threads.cut(len(rows), min(len(rows), self.pieces))
-        sums, in_order = self.sums[: len(pieces)], len(rows) == len(X)
+        pieces = threads.cut(len(rows), min(len(rows), len(self.sums)))
+        sums = self.sums[: len(pieces)]
         self.updates += 1
 
         def gather(n: int) -> None:
-            own = rows[pieces[n]], in_order, self._work(), sums[n]
+            own = rows[pieces[n]], self._room(), sums[n]
             batches.share_of_sums(self.settings, self.state[0], X, Y, *own)
 
         def update(part: slice) -> None:
-            how = 1 / len(rows), eta, self.updates, part.start, part.stop
+            how = 1 / len(rows), eta, self.updates, part.start * LANES, part.stop * LANES
             batches.shared_update(self.settings, self.state, sums, *how)
 
         self.share(gather, range(len(pieces)))
-        self.share(update, threads.cut(self.size, 2 if self.size > 2**15 else 1))
+        self.share(update, threads.cut(self.size // LANES, 2 if self.size > 2**15 else 1))
 
     def errors(self, trail: Array, X: Array, Y: Array) -> Array:
         """E for each row of parameters."""
@@ -124,15 +118,15 @@ class CompiledLearner:
         totals = np.empty((len(pieces), len(trail)))
 
         def measure(n: int) -> None:
-            rows = pieces[n]
-            batches.total_losses(self.plain, trail, X[rows], Y[rows], self._work(), totals[n])
+            rows = np.arange(pieces[n].start, pieces[n].stop)
+            batches.total_losses(self.settings, trail, X, Y, rows, self._room(), totals[n])
 
         self.share(measure, range(len(pieces)))
         return totals.sum(axis=0) / len(X)
 
 
-def prepare(standard: bool) -> None:
+def prepare(loop: str) -> None:
     """Compile or load one kind of loop, by running it. This raises if Numba cannot."""
-    X, rule = np.ones((2, 1)), Rule(1 if standard else 2, "squared", 0, 0, "sgd")
-    with CompiledLearner(Network.random(1, 1, 1), rule) as learner:
+    X, rule = np.ones((2, 1)), Rule(2, "squared", 0, 0, "sgd")
+    with CompiledLearner(Network.random(1, 2, 1), rule, X, loop) as learner:
         learner.errors(learner.learn(X, X, np.array([[0, 1]]), np.ones(1)), X, X)

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from inspect import isfunction, unwrap
-from types import FunctionType, ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
-from numba.extending import overload, register_jitable
+from numba.extending import overload
 
 from bpkit import equations
-from bpkit.compiled import DIGEST, scalars
+from bpkit.compiled import DIGEST, arithmetic, exponential  # noqa: F401 (it teaches Numba)
+from bpkit.compiled.vectors import Vector
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,7 +21,9 @@ OPTIONS: dict[str, Any] = {
     "fastmath": {"reassoc", "contract", "nsz"},
     "error_model": "numpy",
     "_nrt": False,
+    "no_cfunc_wrapper": True,
 }
+INNER: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
 
 
 def entry(function: F) -> F:
@@ -33,33 +35,41 @@ def entry(function: F) -> F:
         return njit(nogil=True, **OPTIONS)(function)
 
 
-def called(function: F) -> F:
-    """A function that compiled loops call."""
-    return register_jitable(**OPTIONS)(function)
+def called(function: F, **options: Any) -> F:
+    """A function that only compiled loops call."""
+    options = INNER | options
+    return cast(F, njit(**options)(function))
 
 
 def inlined(function: F) -> F:
     """The same for one that is copied into its caller, so that the call costs nothing."""
-    return register_jitable(**OPTIONS, forceinline=True)(function)
+    return called(function, forceinline=True)
+
+
+def pasted(function: F) -> F:
+    """The same for a long one with few callers. It is not compiled alone, which saves seconds."""
+    return called(function, inline="always")
 
 
 def viewer(function: F) -> F:
     """The same for one that returns part of an array, which Numba allows only with _nrt."""
-    return register_jitable(**OPTIONS | {"_nrt": True}, forceinline=True)(function)
+    return called(function, forceinline=True, _nrt=True)
 
 
-def _compile_for_single_numbers(equation: Any, names: dict[str, Any]) -> None:
-    source = unwrap(equation)
-    twin = FunctionType(source.__code__, names, None, source.__defaults__, source.__closure__)
-    options: Any = OPTIONS | {"forceinline": True}
-    overload(equation, strict=False, jit_options=options)(lambda *args, **kwargs: twin)
-
-
-_np = ModuleType("scalar_numpy")
-vars(_np).update(vars(np), __name__=_np.__name__)
-for _name in "exp", "tanh", "where", "clip":
+def _for_vectors(function: Any, ours: Any) -> None:
     # exp depends on the order of its own additions, so it gets no "reassoc".
-    _exact = register_jitable(**OPTIONS | {"fastmath": {"contract"}}, forceinline=True)
-    setattr(_np, _name, _exact(getattr(scalars, _name)))
+    options: Any = INNER | {"fastmath": {"contract"}, "forceinline": True}
+    overload(function, strict=False, jit_options=options)(
+        lambda z: ours if isinstance(z, Vector) else None
+    )
+
+
+def _compile(equation: Any) -> None:
+    options: Any = INNER | {"forceinline": True}
+    overload(equation, strict=False, jit_options=options)(lambda *args, **kwargs: unwrap(equation))
+
+
+_for_vectors(np.exp, exponential.exp)
+_for_vectors(np.tanh, exponential.tanh)
 for _equation in filter(isfunction, vars(equations).values()):
-    _compile_for_single_numbers(_equation, vars(equations) | {"np": _np})
+    _compile(_equation)

@@ -1,150 +1,123 @@
-"""What a layer's units do to n examples at once. Its arrays are (units, n), and change in place."""
+"""What a layer's units do, a vector at a time. The arrays are (examples, width)."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bpkit import equations as eq
 from bpkit._support.inputs import Array
-from bpkit.compiled import scalars
-from bpkit.compiled.arrays import view
-from bpkit.compiled.jit import called, inlined, viewer
+from bpkit.compiled.jit import called, inlined
+from bpkit.compiled.layout import LINEAR, RELU, SIGMOID, SOFTMAX, TANH, Net
+from bpkit.compiled.vectors import LANES, first, largest, load, store, total, zeros
+from bpkit.equations import Numbers
 
-KINDS = ["sigmoid", "tanh", "relu", "linear", "softmax"]
-SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(5)
-
-
-class Net(NamedTuple):
-    """A network and its rule of learning, as the compiled loops see them."""
-
-    # For each layer: fan in, fan out, its start in p, its start among the units, and its width,
-    # which is the fan out with any padding.
-    places: NDArray[np.int64]
-    hidden: int  # one of the KINDS
-    output: int
-    squared: bool  # or else the cross-entropy
-    l2: float
-    mu: float
-    adam: bool
+NET_INPUT = -1  # in place of an activation: stop before it
 
 
-@viewer
-def layer(net: Net, p: Array, n: int) -> tuple[Array, Array]:
-    """W and theta of layer n, counting from 0, in a flat vector of parameters."""
-    fan_in, at, width = net.places[n, 0], net.places[n, 2], net.places[n, 4]
-    return view(p, at, (fan_in, width)), view(p, at + fan_in * width, (width,))
+@inlined
+def activate(kind: int, sums: Array, theta: Array, count: int) -> None:
+    """Line 4: turn the weighted sums of ``count`` units into their outputs."""
+    for k in range(len(sums)):
+        row = k * sums.shape[1]
+        for h in range(0, count, LANES):
+            z = eq.excess(load(sums, row + h), load(theta, h))
+            store(sums, row + h, first(f(kind, z), count - h, 0.0))
+    if kind == SOFTMAX:
+        softmax(sums, count)
 
 
-@viewer
-def units(net: Net, work: Array, n: int, examples: int) -> Array:
-    """The part of ``work`` that holds a number for each unit of layer n and each example."""
-    return view(work, net.places[n, 3] * examples, (net.places[n, 1], examples))
+@inlined
+def f(kind: int, z: Numbers) -> Numbers:
+    if kind == SIGMOID:
+        return eq.sigmoid(z)
+    if kind == TANH:
+        return eq.tanh(z)
+    if kind == RELU:
+        return eq.relu(z)
+    return eq.linear(z) if kind == LINEAR else z
 
 
 @called
-def log_totals(z: Array, out: Array) -> None:
-    """ln Σ exp(z) down each column. ``out`` has room for 2n numbers, and gets the first n."""
-    n = z.shape[1]
-    top, total = view(out, 0, (n,)), view(out, n, (n,))
-    for k in range(n):
-        top[k], total[k] = z[0, k], 0.0
-    for j in range(len(z)):
-        for k in range(n):
-            top[k] = max(top[k], z[j, k])
-    for j in range(len(z)):
-        for k in range(n):
-            total[k] += scalars.exp(z[j, k] - top[k])
-    for k in range(n):
-        top[k] += math.log(total[k])
+def softmax(z: Array, count: int) -> None:
+    for k in range(len(z)):
+        row = k * z.shape[1]
+        log = log_total(z, row, count)
+        for j in range(0, count, LANES):
+            store(z, row + j, first(eq.softmax(load(z, row + j), log), count - j, 0.0))
 
 
 @inlined
-def activate(kind: int, z: Array, spare: Array) -> None:
-    """Turn net inputs into outputs."""
-    flat = view(z, 0, (z.size,))
-    if kind == SIGMOID:
-        for at in range(z.size):
-            flat[at] = eq.sigmoid(flat[at])
-    elif kind == TANH:
-        for at in range(z.size):
-            flat[at] = eq.tanh(flat[at])
-    elif kind == RELU:
-        for at in range(z.size):
-            flat[at] = eq.relu(flat[at])
-    elif kind == LINEAR:
-        for at in range(z.size):
-            flat[at] = eq.linear(flat[at])
-    else:
-        log_totals(z, spare)
-        for j in range(len(z)):
-            for k in range(z.shape[1]):
-                z[j, k] = eq.softmax(z[j, k], spare[k])
+def log_total(z: Array, row: int, count: int) -> float:
+    """ln Σ exp(z) over one example's outputs. With the largest taken out, none overflows."""
+    top, sums = -math.inf, zeros(1)
+    for j in range(0, count, LANES):
+        top = max(top, largest(first(load(z, row + j), count - j, -math.inf)))
+    for j in range(0, count, LANES):
+        sums += first(np.exp(load(z, row + j) - top), count - j, 0.0)
+    return top + math.log(total(sums))
 
 
 @inlined
-def output_terms(net: Net, y_hat: Array, y: Array, g: Array) -> None:
-    """Line 5. The targets ``y`` alone have a row for each example: (n, l)."""
-    l, n = y_hat.shape
-    if net.output == SOFTMAX:
-        for k in range(n):
-            total = 0.0
-            for j in range(l):
-                total += y_hat[j, k] * (y[k, j] - y_hat[j, k]) if net.squared else y[k, j]
-            for j in range(l):
-                if net.squared:
-                    g[j, k] = eq.softmax_squared_term(y_hat[j, k], y[k, j], total)
-                else:
-                    g[j, k] = eq.softmax_term(y_hat[j, k], y[k, j], total)
-        return
-    for j in range(l):
-        for k in range(n):
-            g[j, k] = output_term(net, y_hat[j, k], y[k, j])
+def output_terms(net: Net, outputs: Array, targets: Array, g: Array, count: int) -> None:
+    """Line 5."""
+    for k in range(len(g)):
+        row = k * g.shape[1]
+        whole = 0.0  # the sum that a softmax needs
+        for at in range(row, row + count if net.output == SOFTMAX else 0, LANES):
+            y_hat, y = load(outputs, at), load(targets, at)
+            whole += total(y_hat * (y - y_hat) if net.squared else y)
+        for j in range(0, count, LANES):
+            term = output_term(net, load(outputs, row + j), load(targets, row + j), whole)
+            store(g, row + j, first(term, count - j, 0.0))
 
 
 @inlined
-def output_term(net: Net, y_hat: float, y: float) -> float:
-    if not net.squared:
-        return eq.cross_entropy_term(y_hat, y)
-    if net.output == SIGMOID:
+def output_term(net: Net, y_hat: Numbers, y: Numbers, whole: float) -> Numbers:
+    if net.output == SIGMOID and net.squared:
         return eq.output_term(y_hat, y, eq.sigmoid_slope)
+    if net.output == SIGMOID:
+        return eq.cross_entropy_term(y_hat, y)
     if net.output == TANH:
         return eq.output_term(y_hat, y, eq.tanh_slope)
     if net.output == RELU:
         return eq.output_term(y_hat, y, eq.relu_slope)
-    return eq.output_term(y_hat, y, eq.linear_slope)
-
-
-@inlined
-def hidden_terms(kind: int, values: Array, sums: Array) -> None:
-    """Line 6: turn each sum over j of w_hj g_j into e_h."""
-    b, e = view(values, 0, (values.size,)), view(sums, 0, (sums.size,))
-    if kind == SIGMOID:
-        for at in range(len(e)):
-            e[at] = eq.hidden_term(b[at], e[at], eq.sigmoid_slope)
-    elif kind == TANH:
-        for at in range(len(e)):
-            e[at] = eq.hidden_term(b[at], e[at], eq.tanh_slope)
-    else:
-        for at in range(len(e)):
-            e[at] = eq.hidden_term(b[at], e[at], eq.relu_slope)
-
-
-@inlined
-def total_loss(net: Net, z: Array, y: Array, spare: Array) -> float:
-    """The sum of the examples' losses, from the outputs' net inputs z (l, n) and y (n, l)."""
-    total = 0.0
+    if net.output == LINEAR:
+        return eq.output_term(y_hat, y, eq.linear_slope)
     if net.squared:
-        activate(net.output, z, spare)
-    elif net.output == SOFTMAX:
-        log_totals(z, spare)
-    for j in range(len(z)):
-        for k in range(len(y)):
-            if net.squared:
-                total += eq.output_error(z[j, k], y[k, j])
-            elif net.output == SOFTMAX:
-                total += eq.softmax_cross_entropy(z[j, k], spare[k], y[k, j])
+        return eq.softmax_squared_term(y_hat, y, whole)
+    return eq.softmax_term(y_hat, y, whole)
+
+
+@inlined
+def hidden_terms(kind: int, values: Array, sums: Array, count: int) -> None:
+    """Line 6: turn each sum over j of w_hj g_j into e_h."""
+    for k in range(len(sums)):
+        row = k * sums.shape[1]
+        for h in range(0, count, LANES):
+            b, sum_wg = load(values, row + h), load(sums, row + h)
+            if kind == SIGMOID:
+                e = eq.hidden_term(b, sum_wg, eq.sigmoid_slope)
+            elif kind == TANH:
+                e = eq.hidden_term(b, sum_wg, eq.tanh_slope)
             else:
-                total += eq.cross_entropy(z[j, k], y[k, j])
-    return total
+                e = eq.hidden_term(b, sum_wg, eq.relu_slope)
+            store(sums, row + h, first(e, count - h, 0.0))
+
+
+@inlined
+def total_loss(net: Net, outputs: Array, targets: Array, count: int) -> float:
+    """The sum of the examples' losses. The cross-entropy takes the outputs' net inputs."""
+    sums, by_softmax = zeros(1), net.output == SOFTMAX and not net.squared
+    for k in range(len(outputs)):
+        row = k * outputs.shape[1]
+        log = log_total(outputs, row, count) if by_softmax else 0.0
+        for j in range(0, count, LANES):
+            out, y = load(outputs, row + j), load(targets, row + j)
+            if net.squared:
+                loss = eq.output_error(out, y)
+            elif by_softmax:
+                loss = eq.softmax_cross_entropy(out, log, y)
+            else:
+                loss = eq.cross_entropy(out, y)
+            sums += first(loss, count - j, 0.0)
+    return total(sums)

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from bpkit import algorithm, datasets
+from bpkit import checked, datasets
 from bpkit._support.inputs import Array
 from bpkit._support.notation import factor, number
 from bpkit.network import Network
@@ -29,8 +29,8 @@ def network_size(fig: Figure, d: int = 3, q: int = 4, l: int = 2) -> Text:
 
 def numbers(net: Network, x: Array, y: Array) -> dict[str, Array]:
     """Everything that a forward pass reads or works out, by name."""
-    given = {"x": x, "y": y, "E": np.array([algorithm.error(net, x, y)])}
-    return given | net.parameters._asdict() | algorithm.forward(net, x)._asdict()
+    given = {"x": x, "y": y, "E": np.array([checked.error(net, x, y)])}
+    return given | net.parameters._asdict() | checked.forward(net, x)._asdict()
 
 
 # The running example's own numbers have two decimals.

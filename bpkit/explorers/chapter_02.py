@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
-from bpkit import algorithm, datasets
+from bpkit import checked, datasets
 from bpkit._support.inputs import Array, choice
 from bpkit._support.notation import factor, number, symbol
 from bpkit.explorers.chapter_01 import DIGITS, numbers
@@ -28,7 +28,7 @@ def path_factors(
 ) -> dict[int, list[tuple[str, float]]]:
     """For each output j that a parameter reaches: the derivatives on the way, with their names."""
     name, *at = parameter
-    alpha, b, beta, y_hat = algorithm.forward(net, x)
+    alpha, b, beta, y_hat = checked.forward(net, x)
     hidden = name in ("v", "gamma")
     if name in ("v", "w"):
         start = [(symbol("x" if hidden else "b", at[0]), float((x if hidden else b)[at[0]]))]
@@ -39,10 +39,10 @@ def path_factors(
         factors = list(start)
         if hidden:
             h = at[-1]
-            slope = float(algorithm.sigmoid_derivative(alpha[h] - net.gamma[h]))
+            slope = float(checked.sigmoid_derivative(alpha[h] - net.gamma[h]))
             factors += [(f"{_SLOPE}({symbol('alpha', h)} − {symbol('gamma', h)})", slope)]
             factors += [(symbol("w", h, j), net.w[h, j])]
-        slope = float(algorithm.sigmoid_derivative(beta[j] - net.theta[j]))
+        slope = float(checked.sigmoid_derivative(beta[j] - net.theta[j]))
         factors += [(f"{_SLOPE}({symbol('beta', j)} − {symbol('theta', j)})", slope)]
         paths[j] = [
             *factors,
@@ -68,7 +68,7 @@ def error_paths(fig: Figure, parameter: str = "v₁₁", x_1: float = 0.05, y_1:
         values = " × ".join(factor(value, ".4f") for _, value in factors)
         working = f"{names}\n= {values} ≈ {number(product, '.6f')}"
         paths.append(say("Through {unit}: {working}", unit=symbol("y_hat", j), working=working))
-    measured = getattr(algorithm.numerical_gradient(net, x, y), entry[0])[entry[1:]]
+    measured = getattr(checked.numerical_gradient(net, x, y), entry[0])[entry[1:]]
     derivative = f"∂Eₖ/∂{parameter} = {number(total, '.6f')}"
     return [
         *paths,

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from bpkit import equations
 from bpkit._support.inputs import Array
 from bpkit._support.notation import number
-from bpkit.algorithm import sigmoid, sigmoid_derivative
+from bpkit.checked import sigmoid, sigmoid_derivative
 from bpkit.plots.style import BLUE, GREY, INK, PALE, RED, fixed_panels
 from bpkit.sliders.text import Text, say
 

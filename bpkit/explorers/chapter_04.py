@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from bpkit._support import inputs
 from bpkit._support.inputs import Array
 from bpkit._support.notation import factor, number, symbol
-from bpkit.algorithm import backward, error, forward
+from bpkit.checked import backward, error, forward
 from bpkit.datasets import running_example
 from bpkit.network import Network
 from bpkit.plots.diagrams import network

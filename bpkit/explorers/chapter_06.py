@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bpkit._support.notation import number
-from bpkit.algorithm import forward
+from bpkit.checked import forward
 from bpkit.construction import Function, staircase
 from bpkit.network import Network
 from bpkit.plots.chapter_06 import approximation

@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from bpkit.algorithm import error
+from bpkit.checked import error
 from bpkit.datasets import noisy_sine
 from bpkit.network import Network
 from bpkit.plots.chapter_07 import sine_fit, stopping

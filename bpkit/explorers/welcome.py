@@ -12,7 +12,7 @@ from bpkit import datasets
 from bpkit._support import inputs
 from bpkit._support.inputs import Array
 from bpkit._support.notation import number
-from bpkit.algorithm import forward
+from bpkit.checked import forward
 from bpkit.network import Network
 from bpkit.plots.results import decision_boundary
 from bpkit.plots.style import BLUE, DIVERGING, GREY, INK, ORANGE, PALE, WIDTH

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from matplotlib.axes import Axes
 
-from bpkit import algorithm
+from bpkit import checked
 from bpkit._support.notation import number
 from bpkit.plots.diagrams import FILLS, HIDDEN, INPUT, graph, sheet
 from bpkit.plots.style import BLUE, GREEN, GREY, INK, PALE, axes, styled
@@ -96,7 +96,7 @@ def step_and_sigmoid(ax: Axes | None = None) -> Axes:
     ax = axes(ax, 2.2)
     z = np.linspace(-6, 6, 200)
     ax.plot([-6, 0, 0, 6], [0, 0, 1, 1], "--", color=GREY, label="step")
-    ax.plot(z, algorithm.sigmoid(z), color=BLUE, label="sigmoid f(z)")
+    ax.plot(z, checked.sigmoid(z), color=BLUE, label="sigmoid f(z)")
     ax.set(xlabel="z = α − γ", ylabel="output", yticks=[0, 0.5, 1])
     ax.legend(loc="upper left")
     return ax
@@ -110,7 +110,7 @@ def unit_curves(units: Sequence[tuple[float, float]], ax: Axes | None = None) ->
     ax.axvline(0, color=PALE, linewidth=1)
     for n, (v, gamma) in enumerate(units):
         label = f"v = {number(v)}, γ = {number(gamma)}"
-        (line,) = ax.plot(x, algorithm.sigmoid(v * x - gamma), ["-", "--", ":"][n % 3], label=label)
+        (line,) = ax.plot(x, checked.sigmoid(v * x - gamma), ["-", "--", ":"][n % 3], label=label)
         if v:
             ax.plot(gamma / v, 0.5, "o", color=line.get_color())
     ax.set(xlabel="input x", ylabel="output b", xlim=(-2, 2), yticks=[0, 0.5, 1])

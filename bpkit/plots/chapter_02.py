@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from bpkit import algorithm
+from bpkit import checked
 from bpkit._support.notation import number, symbol
 from bpkit.network import Network
 from bpkit.plots.diagrams import HIDDEN, INPUT, MARK, OUTPUT, PLAIN, Entry, graph, sheet
@@ -18,12 +18,12 @@ def error_slice(
 ) -> Axes:
     """E_k as one parameter, such as ``("w", 0, 0)``, moves; its tangent; and the way down."""
     name, at = parameter[0], tuple(parameter[1:])
-    now, E = getattr(net, name)[at], algorithm.error(net, x, y)
-    slope = getattr(algorithm.gradient(net, x, y), name)[at]
+    now, E = getattr(net, name)[at], checked.error(net, x, y)
+    slope = getattr(checked.gradient(net, x, y), name)[at]
     trial, offsets, errors = net.replace(), np.linspace(-7, 7, 141), []
     for offset in offsets:
         getattr(trial, name)[at] = now + offset
-        errors.append(algorithm.error(trial, x, y))
+        errors.append(checked.error(trial, x, y))
     ax = axes(ax, 3.0)
     ax.plot(now + offsets, errors, color=BLUE, label="error")
     reach = np.array([-2.5, 2.5])

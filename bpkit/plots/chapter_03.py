@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from bpkit import equations
-from bpkit.algorithm import sigmoid, sigmoid_derivative
+from bpkit.checked import sigmoid, sigmoid_derivative
 from bpkit.plots.style import BLUE, GREY, INK, RED, axes, styled
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from bpkit.algorithm import forward
+from bpkit.checked import forward
 from bpkit.network import Network
 from bpkit.plots.style import BLUE, GREY, RED, axes, styled
 from bpkit.training import Run

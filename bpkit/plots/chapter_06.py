@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from bpkit.algorithm import sigmoid
+from bpkit.checked import sigmoid
 from bpkit.construction import Function, staircase
 from bpkit.network import Network
 from bpkit.plots.style import BLUE, DIVERGING, GREY, INK, ORANGE, PALE, axes, styled

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.algorithm import backward, forward
+from bpkit.checked import backward, forward
 from bpkit.datasets import running_example
 from bpkit.marking import ByHand, Function, Mistake
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.algorithm import sigmoid_derivative
+from bpkit.checked import sigmoid_derivative
 from bpkit.equations import sigmoid as f
 from bpkit.marking import ByHand, Function, Mistake
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.algorithm import gradient
+from bpkit.checked import gradient
 from bpkit.equations import sigmoid as f
 from bpkit.marking import ByHand, Function, Mistake, networks
 from bpkit.network import Network
