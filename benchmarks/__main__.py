@@ -15,6 +15,7 @@ def main() -> None:
         "standard": lambda: training.against_peers(cases, "standard", rivals),
         "accumulated": lambda: training.against_peers(cases, "accumulated", rivals),
         "options": lambda: training.options(cases[:4]),
+        "momentum": lambda: training.momentum(cases),
         "adam": modern.against_peers,
         "busy": training.busy,
         "growth": training.growth,

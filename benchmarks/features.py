@@ -79,7 +79,7 @@ def calls() -> Table:
         rival = (1e3 * times["theirs"], times["theirs"] / times["ours"]) if peer else ("", "")
         table.add(f"`{name}`", size, 1e3 * times["ours"], peer, *rival)
 
-    for m, d, q, l in (4, 2, 4, 1), (100_000, 64, 30, 10):
+    for m, d, q, l in (4, 2, 4, 1), (100_000, 2, 4, 1), (100_000, 64, 30, 10):
         net, (X, Y) = bp.Network.random(d, q, l), made_up(m, d, l)
         size, plain = f"{d}-{q}-{l}, {m:,} rows", partial(by_hand, net, X)
         row("predict", size, partial(net.predict, X), "NumPy", plain)

@@ -12,14 +12,18 @@ from benchmarks.timing import race
 from bpkit._support.inputs import Array
 
 ETA = 0.001
-# The shape, the batch size, the batches in an epoch, and the epochs.
+# The shape, the batch size, the batches in an epoch, and the epochs. Those are enough that our two
+# records of the error are a small part. The last three are held out: never tune the loops to them.
 CASES = [
     ((4, 16, 16, 3), 16, 10, 400),
     ((13, 24, 5), 8, 25, 150),
     ((9, 20, 12, 7, 2), 24, 12, 200),
     ((30, 40, 20, 4), 20, 25, 60),
     ((64, 64, 32, 10), 32, 50, 20),
-    ((784, 128, 64, 10), 64, 50, 4),
+    ((784, 128, 64, 10), 64, 50, 20),
+    ((6, 10, 3), 12, 15, 400),
+    ((21, 32, 16, 6), 16, 20, 100),
+    ((3, 28, 28, 2), 32, 10, 150),
 ]
 
 

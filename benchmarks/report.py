@@ -66,7 +66,7 @@ def publish(name: str, table: Table) -> None:
 
 @styled
 def chart(standard: Table, accumulated: Table) -> None:
-    ax = bp.plots.panels(height=4.8)
+    ax = bp.plots.panels(height=6)
     at = np.arange(len(standard.rows))
     bars = [("standard", standard, -0.2, BLUE), ("accumulated", accumulated, 0.2, ORANGE)]
     for label, table, shift, colour in bars:

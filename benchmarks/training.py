@@ -32,7 +32,10 @@ def made_up(m: int, d: int, l: int) -> tuple[Array, Array]:
 
 
 def cases(mnist: Path | None) -> list[Case]:
-    """Five problems from the book, then awkward shapes with dense random data."""
+    """Five problems from the book, then awkward shapes with dense random data.
+
+    The last four are held out: never tune the loops to them.
+    """
     wide, images = "random", made_up(5000, 784, 10)
     if mnist:
         X, labels = read_digits(mnist, "train", 5000)
@@ -47,6 +50,10 @@ def cases(mnist: Path | None) -> list[Case]:
         ("random", 13, made_up(333, 37, 7), 50),
         ("random", 47, made_up(1000, 5, 23), 15),
         ("random", 51, made_up(2000, 500, 3), 8),
+        ("held out", 6, made_up(150, 3, 2), 300),
+        ("held out", 25, made_up(700, 11, 1), 50),
+        ("held out", 18, made_up(900, 120, 5), 20),
+        ("held out", 70, made_up(1500, 260, 26), 10),
     ]
     nets = [bp.Network.random(X.shape[1], q, Y.shape[1]) for _, q, (X, Y), _ in problems]
     return [
@@ -86,7 +93,6 @@ def options(cases: list[Case]) -> Table:
         "default": {},
         "`validation` of the same size": {"validation": ...},
         "`l2=1e-4`": {"l2": 1e-4},
-        "`momentum=0.5`": {"momentum": 0.5},
         '`"accumulated"`': {"method": "accumulated"},
         '`"accumulated"`, `batch_size=10`': {"method": "accumulated", "batch_size": 10},
     }
@@ -97,6 +103,16 @@ def options(cases: list[Case]) -> Table:
             runs[name] = partial(bp.train, net, X, Y, epochs=epochs, **given)
         times = race(runs, pause=0)
         table.add(title, *(1e6 * times[c.name] / (c.epochs * len(c.X)) for c in cases))
+    return table
+
+
+def momentum(cases: list[Case]) -> Table:
+    """µs for each example of standard BP, without and with momentum."""
+    table = Table(["Network, data", "Plain", "With momentum", "Ratio"])
+    for name, net, X, Y, epochs in cases:
+        run = partial(bp.train, net, X, Y, eta=peers.ETA, epochs=epochs, record_every=epochs)
+        plain, carried = race({mu: partial(run, momentum=mu) for mu in (0, 0.5)}, pause=0).values()
+        table.add(name, *(1e6 * t / (epochs * len(X)) for t in (plain, carried)), carried / plain)
     return table
 
 
