@@ -74,8 +74,7 @@ class Network:
 
     def _fill(self, layers: Iterable[Any], activation: str, output: str) -> None:
         self.layers = checked_layers(layers)
-        self.activation = inputs.choice("activation", activation, "sigmoid", "tanh", "relu")
-        self.output = inputs.output(output, self.l)
+        self.activation, self.output = inputs.kinds(activation, output, self.l)
 
     @classmethod
     def random(
@@ -128,7 +127,8 @@ class Network:
     @property
     def activations(self) -> list[str]:
         """The name of each layer's activation."""
-        return [self.activation] * (len(self.layers) - 1) + [self.output]
+        hidden, output = inputs.kinds(self.activation, self.output, self.l)
+        return [hidden] * (len(self.layers) - 1) + [output]
 
     @property
     def parameters(self) -> Parameters:

@@ -4,7 +4,8 @@ import re
 
 from matplotlib.figure import Figure
 
-from bpkit.sliders.text import Words, blocks
+from bpkit._support.words import Words
+from bpkit.sliders.text import blocks
 
 SUBSCRIPTS = str.maketrans("0123456789k", "₀₁₂₃₄₅₆₇₈₉ₖ")
 

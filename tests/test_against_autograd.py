@@ -14,7 +14,7 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 import bpkit as bp
 from bpkit import compiled
 from bpkit._support.plan import Rule
-from bpkit.compiled import driver
+from bpkit.compiled import delayed, driver
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=8)
 widths = st.integers(1, 6) | st.sampled_from([9, 17, 40])
@@ -146,7 +146,7 @@ def test_standard_bp(shape, l2, mu, record_every):
 @pytest.mark.parametrize(("d", "q", "l"), [(61, 30, 1), (131, [37, 5], 3), (90, [], 22)])
 def test_delayed_updates(d, q, l, sparse, l2, mu):
     """Two whole groups, and a short one."""
-    net, X, Y = problem(d, q, l, 35, ZHOU)
+    net, X, Y = problem(d, q, l, 2 * delayed.GROUP + 3, ZHOU)
     if sparse:
         X[X < 1] = X[4] = 0
     learner = compiled.learner(net, Rule(1, "squared", l2, mu, "sgd"), X)

@@ -94,6 +94,17 @@ def test_an_equation_that_numba_cannot_compile_still_trains(install):
     assert len(said.splitlines()) < 10
 
 
+def test_an_equation_that_cannot_take_zeros_is_not_blamed_for_the_padding(install):
+    edit(install, "(np.sqrt(square) + 1e-8)", "np.sqrt(square)")
+    code = """
+import bpkit as bp
+net, x, y = bp.datasets.running_example()
+run = bp.train(net, x, y, epochs=3, optimizer="adam")
+print(run.train_error[-1] < run.train_error[0])
+"""
+    assert python(code, install.parent).split() == ["True"]
+
+
 def test_an_assigned_equation_is_followed_and_never_cached(tmp_path):
     code = f"import bpkit; bpkit.equations.sigmoid_slope = lambda f: f * (f - 1){STEP}"
     assert python(code, NUMBA_CACHE_DIR=str(tmp_path)).split() == ["False"] * 3

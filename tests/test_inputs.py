@@ -211,3 +211,12 @@ def test_predict_names_a_bad_input_even_where_its_weights_are_0(bad, name, q, ro
         with pytest.raises(ValueError, match=f"X has {name} at row {row}, column 2"):
             net.predict(inputs)
         net.v[2] = 0
+
+
+@pytest.mark.parametrize("name", ["activation", "output"])
+def test_a_mistyped_activation_is_named_wherever_it_is_used(name):
+    net = NET.replace()
+    setattr(net, name, "sigmod")
+    for use in net.predict, lambda X: bp.forward(net, X), lambda X: bp.gradient(net, X, Y):
+        with pytest.raises(ValueError, match=f"{name} must be .* not 'sigmod'"):
+            use(X)

@@ -16,10 +16,11 @@ from typing import Any
 import cloudpickle
 
 import bpkit
+from bpkit._support.words import Words
 from bpkit.sliders import ALT
 from bpkit.sliders.camera import DENSITY, Camera, Shot
 from bpkit.sliders.controls import Control, Position, read_controls, read_typed, settings
-from bpkit.sliders.text import Block, Words
+from bpkit.sliders.text import Block
 
 MAX_FRAMES = 600
 

@@ -115,13 +115,14 @@ def reachable(name: str, Y: Array, output: str) -> Array:
     return Y
 
 
-def output(value: Any, l: int) -> str:
-    """The name of the outputs' activation, if it suits l outputs."""
-    if choice("output", value, *_RANGES) == "softmax" and l == 1:
+def kinds(activation: Any, output: Any, l: int) -> tuple[str, str]:
+    """The names of the hidden units' activation and of the outputs', if that suits l outputs."""
+    choice("activation", activation, "sigmoid", "tanh", "relu")
+    if choice("output", output, *_RANGES) == "softmax" and l == 1:
         raise ValueError(
             'A softmax over one output is always 1. Use output="sigmoid", or one for each class.'
         )
-    return value
+    return activation, output
 
 
 def loss(value: Any, output: str) -> str:

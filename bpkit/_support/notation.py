@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# MathJax 2 and 3 leave these classes alone, so that "$10 to $20" is not set as a formula.
+NO_MATHS = "tex2jax_ignore mathjax_ignore"
 _LETTERS = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η",
     "theta": "θ", "lambda": "λ", "l2": "λ", "mu": "μ", "rho": "ρ", "sigma": "σ", "tau": "τ",

@@ -2,8 +2,30 @@
 
 import os
 import tomllib
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Words:
+    """Plain text in both languages, as the editions share one execution. It may be highlighted."""
+
+    en: str
+    zh: str
+    marked: bool = False
+
+    def say(self, language: str) -> str:
+        return self.zh if language.startswith("zh") else self.en
+
+    def fill(self, /, **values: object) -> "Words":
+        """Fill in the ``{names}``. A value that is itself Words goes in in the same language."""
+
+        def filled(language: str) -> str:
+            said = {k: v.say(language) if isinstance(v, Words) else v for k, v in values.items()}
+            return self.say(language).format(**said)
+
+        return Words(filled("en"), filled("zh"))
 
 
 def language() -> str:

@@ -10,6 +10,7 @@ switched off by ``NUMBA_DISABLE_JIT=1``, ``train`` gets no learner from here and
 
 import hashlib
 import warnings
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from inspect import isfunction, unwrap
@@ -79,13 +80,12 @@ def _compile(loop: str) -> bool:
 
     from bpkit.compiled.driver import prepare
 
-    try:
-        prepare(loop)
-    except NumbaError:
-        warnings.warn(
-            f"Numba cannot compile the equations in {equations.__file__}, so training runs in "
-            "NumPy, which is much slower. Arithmetic and NumPy's common functions do compile.",
-            stacklevel=1,
-        )
-        return False
-    return True
+    with suppress(NumbaError):
+        if prepare(loop):
+            return True
+    warnings.warn(
+        f"bpkit cannot compile the equations in {equations.__file__}, so training runs in "
+        "NumPy, which is much slower. Arithmetic and NumPy's common functions do compile.",
+        stacklevel=1,
+    )
+    return False

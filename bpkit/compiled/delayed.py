@@ -25,7 +25,7 @@ from bpkit.compiled.sparse import add_sparse_product, list_nonzero, sparse_produ
 from bpkit.compiled.standard import move, step
 from bpkit.compiled.vectors import LANES, load, store
 
-GROUP = 16  # examples
+GROUP = 12  # examples
 OLD, LAST, PARTS = GROUP, GROUP + 1, padded(GROUP + 2)  # places in a recipe, and its length
 Notes = tuple[Array, ...]
 

@@ -125,8 +125,15 @@ class CompiledLearner:
         return totals.sum(axis=0) / len(X)
 
 
-def prepare(loop: str) -> None:
-    """Compile or load one kind of loop, by running it. This raises if Numba cannot."""
-    X, rule = np.ones((2, 1)), Rule(2, "squared", 0, 0, "sgd")
-    with CompiledLearner(Network.random(1, 2, 1), rule, X, loop) as learner:
-        learner.errors(learner.learn(X, X, np.array([[0, 1]]), np.ones(1)), X, X)
+def prepare(loop: str) -> bool:
+    """Compile or load one kind of loop, by running it. This raises if Numba cannot.
+
+    False means that an edited equation, such as Adam's without its epsilon, cannot take the idle
+    units' zeros.
+    """
+    net, X, orders = Network.random(1, 2, 1), np.ones((2, 1)), np.array([[0, 1]])
+    seen: list[Array] = []
+    for optimizer in "sgd", "adam":
+        with CompiledLearner(net, Rule(2, "squared", 0, 0, optimizer), X, loop) as learner:
+            seen += learner.errors(learner.learn(X, X, orders, np.ones(1)), X, X), learner.state[0]
+    return bool(np.isfinite(np.concatenate(seen)).all())

@@ -26,7 +26,6 @@ SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(5)
 _FACTS = "units", "width", "rows", "columns", "in_p", "in_units"
 PLACE = np.dtype([(name, np.int64) for name in _FACTS])
 
-
 State = tuple[Array, ...]  # p, and the optimiser's memory
 # To work in: values, terms, targets, inputs, an array like p, and the lists of sparse.py.
 Room = tuple[Array, Array, Array, Array, Array, Orders]

@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike
 from bpkit._support import inputs
 from bpkit._support.inputs import Array
 from bpkit._support.notation import factor, number, symbol
+from bpkit._support.words import Words
 from bpkit.checked import backward, error, forward
 from bpkit.datasets import running_example
 from bpkit.network import Network
 from bpkit.plots.diagrams import network
 from bpkit.plots.style import WIDTH
-from bpkit.sliders.text import Text, Words, mark, say
+from bpkit.sliders.text import Text, mark, say
 from bpkit.training import train
 
 MAX_UNITS = 3  # in a layer: more columns of numbers would not fit

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.marking.display import Words, listed
+from bpkit._support.words import Words
+from bpkit.marking.display import listed
 from bpkit.marking.exercise import Exercise, Mistake
 from bpkit.marking.report import Remark, Report
 from bpkit.marking.running import describe, fitted, has_blank, numbers

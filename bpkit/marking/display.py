@@ -2,32 +2,14 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from bpkit._support.words import Words
 from bpkit._support.words import language as readers_language
 
 Place = Literal["notebook", "site"]
 # Both editions of the site share one execution. The build takes its output from this entry.
 EDITIONS = "application/vnd.bpkit.editions+json"
-
-
-class Words(NamedTuple):
-    """Plain text in English and in Chinese."""
-
-    en: str
-    zh: str
-
-    def say(self, language: str) -> str:
-        return self.zh if language.startswith("zh") else self.en
-
-    def fill(self, **values: Any) -> "Words":
-        """Fill in the ``{names}``. A value that is itself Words goes in in the same language."""
-
-        def filled(language: str) -> str:
-            said = {k: v.say(language) if isinstance(v, Words) else v for k, v in values.items()}
-            return self.say(language).format(**said)
-
-        return Words(filled("en"), filled("zh"))
 
 
 def listed(names: Sequence[str]) -> Words:

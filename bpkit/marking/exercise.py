@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from bpkit.marking.display import Words
+from bpkit._support.words import Words
 from bpkit.marking.report import Remark, Report
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from bpkit._support.words import Words
 from bpkit.equations import sigmoid
-from bpkit.marking.display import Words
 from bpkit.marking.exercise import Exercise, Mistake
 from bpkit.marking.report import Remark, Report
 from bpkit.marking.running import (

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Literal, NamedTuple
 
-from bpkit.marking.display import Place, Shown, Words, joined, link, listed
+from bpkit._support.notation import NO_MATHS
+from bpkit._support.words import Words
+from bpkit.marking.display import Place, Shown, joined, link, listed
 
 Status = Literal["pass", "fail", "untried"]
 
@@ -150,5 +152,5 @@ class Hint(Shown):
 def _box(kind: str, parts: list[str]) -> str:
     body = "".join(f'<div style="margin:.5em 0">{part}</div>' for part in parts if part)
     style = f"border-left:4px solid {_COLOURS[kind]};padding:.1em 1em;overflow-wrap:anywhere"
-    classes = f"bp-report bp-{kind} tex2jax_ignore mathjax_ignore"
+    classes = f"bp-report bp-{kind} {NO_MATHS}"
     return f'<div class="{classes}" style="{style}">{body}</div>'

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.marking.display import Words
+from bpkit._support.words import Words
 from bpkit.marking.report import Remark, Report
 
 _LIBRARIES = (

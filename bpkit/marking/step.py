@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bpkit._support.words import Words
 from bpkit.marking import mistakes
-from bpkit.marking.display import Words, joined
+from bpkit.marking.display import joined
 from bpkit.marking.exercise import Mistake
 from bpkit.marking.functions import Case, Function, parts
 from bpkit.marking.replay import Arrays, Trial, close, explain

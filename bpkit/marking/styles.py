@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bpkit.marking.display import Words, listed
+from bpkit._support.words import Words
+from bpkit.marking.display import listed
 from bpkit.marking.report import Remark
 from bpkit.marking.running import numbers
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from bpkit._support.notation import NO_MATHS
 from bpkit._support.words import translate
 from bpkit.sliders.camera import Camera
 from bpkit.sliders.controls import Control, Position, caption, parse, settings
 from bpkit.sliders.outputs import Frame, Outputs
-from bpkit.sliders.text import NO_MATHS
 
 REMEMBERED = 256  # pictures, of about 100 KB each
 IDLE_SECONDS = 0.03  # lets a picture reach the browser before the kernel draws ahead

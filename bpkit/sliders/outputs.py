@@ -13,9 +13,10 @@ from uuid import uuid4
 import ipywidgets as widgets
 from IPython.display import display
 
+from bpkit._support.notation import NO_MATHS
 from bpkit._support.words import language, translate
 from bpkit.sliders.camera import DENSITY, Shot
-from bpkit.sliders.text import NO_MATHS, html
+from bpkit.sliders.text import html
 
 # The first rule hides the error that stands in for dead controls. The second hides the settings
 # while there are live controls to show them.

@@ -1,7 +1,7 @@
 """The text that a drawing function gives beside its picture: paragraphs and tables."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
 from numbers import Number
 from typing import Any, TypeAlias
@@ -9,23 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bpkit._support.notation import with_subscripts
-from bpkit._support.words import translate
-
-# MathJax 2 and 3 leave these classes alone, so that "$10 to $20" is not set as a formula.
-NO_MATHS = "tex2jax_ignore mathjax_ignore"
-
-
-@dataclass(frozen=True)
-class Words:
-    """A paragraph or a table's cell. It has both languages, as the editions share one drawing."""
-
-    en: str
-    zh: str
-    marked: bool = False
-
-    def into(self, language: str) -> str:
-        return self.zh if language.startswith("zh") else self.en
-
+from bpkit._support.words import Words, translate
 
 Block: TypeAlias = Words | tuple[tuple[Words, ...], ...]  # a paragraph, or the rows of a table
 Text: TypeAlias = str | Words | Sequence[str | Words | Sequence[Sequence[object]]]
@@ -33,12 +17,7 @@ Text: TypeAlias = str | Words | Sequence[str | Words | Sequence[Sequence[object]
 
 def say(english: str, /, **values: object) -> Words:
     """``english.format(**values)``, and the same from the catalogue. A value may be Words."""
-
-    def filled(language: str) -> str:
-        own = {k: v.into(language) if isinstance(v, Words) else v for k, v in values.items()}
-        return translate(english, language).format(**own)
-
-    return Words(filled("en"), filled("zh"))
+    return Words(english, translate(english, "zh")).fill(**values)
 
 
 def mark(text: object, when: bool = True) -> Words:
@@ -61,7 +40,7 @@ def html(block: Block, language: str) -> str:
     """A paragraph or a table as HTML, with its text escaped."""
 
     def inline(words: Words) -> str:
-        text = with_subscripts(escape(words.into(language)), "<sub>", "</sub>")
+        text = with_subscripts(escape(words.say(language)), "<sub>", "</sub>")
         return f"<mark>{text}</mark>" if words.marked else text
 
     def cells(row: Iterable[Words]) -> str:

@@ -17,6 +17,7 @@ _BLANK = {"", "?", "？"}
 _PLAIN = re.compile(r"[-+.0-9eE\n]*")
 _FRACTION = re.compile(r"(?m)^(?![-+]?[1-9]\d{0,2}\.\d{3}$).*\.")  # not 1.234, which may mean 1234
 _WORD = re.compile(r"\D+|#.*")  # no number is hidden in it: unknown, #DIV/0!
+_KIND = re.compile("[类類级級型号號班组組等档檔区區]")  # no unit: 2类 is "class 2"
 
 
 class Column:
@@ -81,6 +82,8 @@ class Column:
         if len(units) > 1 and re.fullmatch(r"(\d+[^\W\d_]+\n)+", self._joined + "\n"):
             ordinals = set(units) <= {"st", "nd", "rd", "th"}
             self.is_numeric = not ordinals and 2 * len(self.cells) > len(self.codes)  # 1A, 2B
+        if units and all(map(_KIND.fullmatch, units)):
+            self.is_numeric = False
 
     def numbers(self, decimal: str) -> Array:
         """Each row's number, (m,), and NaN where it has none."""

@@ -1,6 +1,6 @@
 """Worlds for deep networks. The terms and the updates come from the chapter's own cells."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from scipy.special import softmax
@@ -8,22 +8,16 @@ from sklearn.metrics import log_loss
 
 import bpkit as bp
 from tests.equations import worlds
-from tools import pages
+from tests.equations.cells import defined
 
 SIZES = [4, 3, 5, 6, 2]
 
 
-@cache
 def chapter():
     """The names that the chapter defines, up to its exercises, with no figure or experiment."""
-    names = {}
-    wanted = ("import numpy", "def forward", "def backward", "def step", "def flat")
-    wanted += ("def start", "def measure")
-    wanted += ('ACTIVATIONS["tanh"]', "def cross_entropy", "net, x, y =", "def train")
-    for cell in pages.code_cells(pages.read(pages.find("10-beyond-one-layer"))):
-        if any(words in cell.source for words in wanted):
-            exec(cell.source, names)
-    return names
+    wanted = ["def forward", "def backward", "def step", "def flat", "net, x, y =", "def start"]
+    wanted += ["def measure", 'ACTIVATIONS["tanh"]', "def cross_entropy", "def train"]
+    return defined("10-beyond-one-layer", *wanted)
 
 
 def deep(s, layers, x, y, activation="sigmoid", term="squared"):

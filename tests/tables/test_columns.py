@@ -187,3 +187,10 @@ def test_a_long_column_of_measurements_keeps_every_digit_and_gap(read, last):
     values = np.random.default_rng(0).normal(size=1100).tolist()
     content = table("|".join([*map(repr, values), last]))
     np.testing.assert_equal(column(read, content), [*values, 0.25 if last == "0.25" else GAP])
+
+
+@pytest.mark.parametrize("cells", ["1类|2类|3类|2类", "1班|12班|3班", "1级|2级|无", "3号|4号|1区"])
+def test_numbered_classes_keep_their_spelling(read, cells):
+    assert column(read, table(cells)) == cells.split("|")
+    labels = read("x,y\n" + "".join(f"0.{k},{y}\n" for k, y in enumerate(cells.split("|"))))[1]
+    assert list(labels) == cells.split("|")

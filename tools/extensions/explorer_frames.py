@@ -15,10 +15,10 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.osutil import relative_uri
 
-from bpkit._support.notation import with_subscripts
-from bpkit._support.words import translate
+from bpkit._support.notation import NO_MATHS, with_subscripts
+from bpkit._support.words import Words, translate
 from bpkit.sliders.controls import Control, caption
-from bpkit.sliders.text import NO_MATHS, Block, Words, html
+from bpkit.sliders.text import Block, html
 from tools import frames
 
 FOLDER = "_frames"
@@ -145,7 +145,7 @@ class TextOnPaper(SphinxPostTransform):
 
     def printed(self, block: Block) -> nodes.Element:
         if isinstance(block, Words):
-            text = block.into(self.config.language).replace("  ", "\N{NO-BREAK SPACE}" * 2)
+            text = block.say(self.config.language).replace("  ", "\N{NO-BREAK SPACE}" * 2)
             parts = with_subscripts(text, "\0", "\0").split("\0")  # the font lacks some
             line = [
                 kind("", part) for kind, part in zip(cycle([nodes.inline, nodes.subscript]), parts)

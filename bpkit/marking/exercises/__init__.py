@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from bpkit.marking.display import Words
+from bpkit._support.words import Words
 from bpkit.marking.exercise import Exercise
 from bpkit.marking.report import Hint, Remark, Report
 from bpkit.marking.running import quietly

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bpkit.marking.display import Words, listed
+from bpkit._support.words import Words
+from bpkit.marking.display import listed
 from bpkit.marking.gradient.arrays import SECTION, Parameter, Unusable, narrow, paired
 from bpkit.marking.gradient.faults import advice, is_excused, is_right, sharpened
 from bpkit.marking.gradient.slopes import Gauge

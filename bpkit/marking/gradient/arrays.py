@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.marking.display import Words
+from bpkit._support.words import Words
 from bpkit.marking.report import Remark
 from bpkit.marking.running import describe, fitted, numbers
 

@@ -7,7 +7,8 @@ from itertools import chain
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.marking.display import Words, joined
+from bpkit._support.words import Words
+from bpkit.marking.display import joined
 from bpkit.marking.gradient.arrays import SECTION, Parameter
 from bpkit.marking.gradient.slopes import Slope
 from bpkit.marking.report import Remark

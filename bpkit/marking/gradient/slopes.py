@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from bpkit._support.inputs import Array
-from bpkit.marking.display import Words
+from bpkit._support.words import Words
 from bpkit.marking.gradient.arrays import Parameter, Unusable
 from bpkit.marking.running import describe, fitted, probe, quote
 

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from bpkit._support import inputs
 from bpkit._support.inputs import Array
+from bpkit._support.words import Words
 from bpkit._support.words import language as readers_language
-from bpkit.marking.display import Place, Shown, Words, joined
+from bpkit.marking.display import Place, Shown, joined
 from bpkit.marking.worked.lines import Working
 from bpkit.marking.worked.typeset import Line
 from bpkit.network import Network
