@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bpkit import equations as eq
 from bpkit._support import inputs, storage, summaries
-from bpkit._support.arrays import blocks, log_total, product
+from bpkit._support.arrays import in_blocks, log_total, product
 from bpkit._support.inputs import Array
 from bpkit._support.parts import Layers, Parameters, checked_layers
 
@@ -155,7 +155,8 @@ class Network:
         """
         X, lone = inputs.rows(X, self.d)
         y_hat = np.empty((len(X), self.l))
-        for rows in blocks(len(X), self.shape):
+
+        def predict_rows(rows: slice) -> None:
             b = X[rows]
             for n, ((W, theta), f) in enumerate(zip(self.layers, self.activations, strict=True)):
                 sums = product(b, W)
@@ -163,6 +164,8 @@ class Network:
                     inputs.finite("X", X[: rows.stop])
                 b = activate(f, eq.excess(sums, theta))
             y_hat[rows] = b
+
+        in_blocks(predict_rows, len(X), self.shape)
         return y_hat[0] if lone else y_hat
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -136,6 +136,13 @@ def test_training_needs_only_numpy():
     assert python(STEP, NUMBA_DISABLE_JIT="1").split() == ["True"] * 3
 
 
+def test_many_rows_are_predicted_as_few_are_and_blas_is_put_back():
+    net, X = bp.Network.random(64, [300, 5], 3), bp.datasets.digits()[0]
+    before = threadpool_info()
+    assert net.predict(X) == pytest.approx(bp.forward(net, X).y_hat, rel=1e-12)
+    assert threadpool_info() == before
+
+
 def test_the_result_is_the_same_on_any_number_of_threads_and_blas_is_put_back():
     images, digits = bp.datasets.digits()
     net, ends = bp.Network.random(64, 40, 10), []

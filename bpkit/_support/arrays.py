@@ -1,4 +1,7 @@
-"""Three pieces of array work."""
+"""Small pieces of array work."""
+
+import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -9,6 +12,19 @@ def blocks(m: int, shape: tuple[int, ...]) -> list[slice]:
     """m rows, in blocks whose values stay in the processor's cache."""
     rows = max(128, 100_000 // max(shape[1:]))
     return [slice(start, start + rows) for start in range(0, m, rows)]
+
+
+def in_blocks(work: Callable[[slice], None], m: int, shape: tuple[int, ...]) -> None:
+    """Call ``work`` on each block. Many blocks are shared among threads, which a browser lacks."""
+    parts = blocks(m, shape)
+    if len(parts) < 4 or sys.platform == "emscripten":
+        for rows in parts:
+            work(rows)
+        return
+    from bpkit._support.threads import team
+
+    with team() as share:
+        share(work, parts)
 
 
 @np.errstate(invalid="ignore")  # infinity times 0, which the caller looks for

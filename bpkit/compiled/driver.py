@@ -7,10 +7,12 @@ import threading
 from typing import Any, Self
 
 import numpy as np
+import scipy.linalg.cython_blas  # noqa: F401 (the BLAS that Numba calls, for threads.team to find)
 
+from bpkit._support import threads
 from bpkit._support.inputs import Array
 from bpkit._support.plan import Orders, Rule
-from bpkit.compiled import batches, delayed, sparse, standard, threads
+from bpkit.compiled import batches, delayed, sparse, standard
 from bpkit.compiled.arrays import aligned
 from bpkit.compiled.layout import KINDS, Room, lay_out, padded
 from bpkit.compiled.vectors import LANES
@@ -18,6 +20,19 @@ from bpkit.network import Network
 
 WORK_A_CALL = 2**27  # visits to a parameter
 A_UNIT = 30  # its activation costs about as much as this many weights
+WORTH_SHARING, LARGEST_PIECE = 2**21, 2**26  # multiplications in a forward pass
+
+
+def count_pieces(examples: int, work_each: int) -> int:
+    """How to cut up a batch. It ignores the number of cores, so that the result does too."""
+    work = examples * work_each
+    if work < WORTH_SHARING or examples < 64:
+        return 1
+    return 2 * max(1, min(work // (2 * LARGEST_PIECE), examples // 1024, 32))
+
+
+def cut(length: int, pieces: int) -> list[slice]:
+    return [slice(length * n // pieces, length * (n + 1) // pieces) for n in range(pieces)]
 
 
 class CompiledLearner:
@@ -26,7 +41,7 @@ class CompiledLearner:
         self.widths = [padded(units) for units in net.shape[1:]]
         self.cost = net.size + A_UNIT * sum(net.shape[1:])  # of one example
         self.skips = sparse.pays(X, net.shape[1])
-        pieces = threads.count_pieces(rule.batch_size, self.cost)
+        pieces = count_pieces(rule.batch_size, self.cost)
         if rule.is_standard:
             self.loop = loop or ("delayed" if delayed.pays(*net.shape[:2]) else "standard")
         else:
@@ -97,7 +112,7 @@ class CompiledLearner:
         self.updates += len(orders) * -(-orders.shape[1] // size)
 
     def _shared_step(self, X: Array, Y: Array, rows: Orders, eta: float) -> None:
-        pieces = threads.cut(len(rows), min(len(rows), len(self.sums)))
+        pieces = cut(len(rows), min(len(rows), len(self.sums)))
         sums = self.sums[: len(pieces)]
         self.updates += 1
 
@@ -110,11 +125,11 @@ class CompiledLearner:
             batches.shared_update(self.settings, self.state, sums, *how)
 
         self.share(gather, range(len(pieces)))
-        self.share(update, threads.cut(self.size // LANES, 2 if self.size > 2**15 else 1))
+        self.share(update, cut(self.size // LANES, 2 if self.size > 2**15 else 1))
 
     def errors(self, trail: Array, X: Array, Y: Array) -> Array:
         """E for each row of parameters."""
-        pieces = threads.cut(len(X), threads.count_pieces(len(X), self.cost))
+        pieces = cut(len(X), count_pieces(len(X), self.cost))
         totals = np.empty((len(pieces), len(trail)))
 
         def measure(n: int) -> None:
