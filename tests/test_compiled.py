@@ -13,6 +13,8 @@ from numba.core import caching
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import bpkit as bp
+from bpkit import compiled
+from bpkit._support.plan import Rule
 from bpkit.compiled.jit import entry
 
 ROOT = Path(bp.__file__).parents[1]
@@ -118,6 +120,15 @@ def test_an_equation_assigned_after_training_is_followed_until_it_is_put_back(mo
         patch.setattr(bp.equations, "sigmoid_slope", lambda f: 0 * f)
         assert bp.train(net, x, y, epochs=1).network == net
     assert bp.train(net, x, y, epochs=1).network == trained != net
+
+
+def test_a_name_added_to_the_equations_is_never_compiled_in(monkeypatch):
+    """An edited equation may read it, and the cache would keep its first value."""
+    net, rule = bp.Network.random(2, 2, 1), Rule(1, "squared", 0, 0, "sgd")
+    X, _ = bp.datasets.xor()
+    assert compiled.learner(net, rule, X) is not None
+    monkeypatch.setattr(bp.equations, "LEAK", 0.1, raising=False)
+    assert compiled.learner(net, rule, X) is None
 
 
 def test_with_nowhere_to_write_the_loops_compile_without_a_cache(monkeypatch):

@@ -13,7 +13,6 @@ import warnings
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
-from inspect import isfunction, unwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,18 +26,19 @@ if TYPE_CHECKING:
 
 
 def _live_equations() -> list[Any]:
-    """What changes if an equation is assigned to, or reloaded in place."""
-    return [id(vars(equations).get(name)) for name in _HELD] + [f.__code__ for f in _FUNCTIONS]
+    return [
+        (name, id(value), getattr(getattr(value, "__wrapped__", value), "__code__", None))
+        for name, value in vars(equations).items()
+        if not name.startswith("__")
+    ]
 
 
 # Numba's cache watches one file only, so the loops are filed under a digest of all their sources.
 # It is taken on import, and so describes the equations as this process first held them.
 _SOURCES = [Path(equations.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
 DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:16]
-# These are held, so that no new object can take the id of one of them.
-_HELD = {name: value for name, value in vars(equations).items() if not name.startswith("__")}
-_FUNCTIONS = [unwrap(value) for value in _HELD.values() if isfunction(value)]
 _IMPORTED = _live_equations()
+_HELD = list(vars(equations).values())  # so that no new object can take the id of one of these
 
 
 def learner(net: Network, rule: Rule, X: Array) -> "CompiledLearner | None":
