@@ -71,7 +71,8 @@ def chart(standard: Table, accumulated: Table) -> None:
     bars = [("standard", standard, -0.2, BLUE), ("accumulated", accumulated, 0.2, ORANGE)]
     for label, table, shift, colour in bars:
         leads = [row[-1] for row in table.rows]
-        ax.bar_label(ax.barh(at + shift, leads, 0.38, color=colour, label=label), fmt=" %.1f")
+        drawn = ax.barh(at + shift, leads, 0.38, color=colour, label=label)
+        ax.bar_label(drawn, fmt=" %.1f", fontsize=9)  # no taller than its bar
     ax.axvline(1, color=GREY, linewidth=1, linestyle="--")
     ax.set_yticks(at, [str(row[0]).split(",")[0] for row in standard.rows])
     ax.set(xlabel="the fastest peer's time ÷ bpkit's", ylabel="d-q-l")
