@@ -324,20 +324,33 @@ def test_from_a_file_the_button_says_what_it_needs(browser, folder):
         expect(code.locator(".bp-clue")).to_be_visible()
 
 
-@pytest.mark.parametrize(("name", "cut"), [("worker.js", False), ("wasm-*", False), ("num*", True)])
-def test_a_runtime_that_fails_to_load_says_so(browser, folder, tmp_path, name, cut):
+@pytest.mark.parametrize("name", ["worker.js", "wasm-*"])
+def test_a_runtime_that_fails_to_load_says_so(browser, folder, tmp_path, name):
     site = shutil.copytree(folder, tmp_path / "book", copy_function=os.link)
     (lost,) = (site / runtime.FOLDER).glob(name)
-    whole = lost.read_bytes()
     lost.unlink()
-    if cut:
-        lost.write_bytes(whole[:1000])
     with serving(site) as address, visit(browser, f"{address}/{CHAPTER}.html") as tab:
-        numbers, _ = both(tab)
-        assert "did not load" in check(numbers)[1]
-        if cut:
-            lost.write_bytes(whole)
-            assert check(numbers)[0] == "untried"
+        assert "did not load" in check(both(tab)[0])[1]
+
+
+@pytest.mark.parametrize("reload", [False, True])
+def test_a_damaged_download_does_not_stay_in_the_browser(browser, folder, tmp_path, reload):
+    site = shutil.copytree(folder, tmp_path / "book", copy_function=os.link)
+    (file,) = (site / runtime.FOLDER).glob("num*")
+    whole, date = file.read_bytes(), file.stat().st_mtime
+
+    def put(content):
+        file.unlink()  # it is linked to the other tests' site
+        file.write_bytes(content)
+        os.utime(file, (date, date))  # so the server says that the browser's copy is still good
+
+    put(whole[:1000])
+    with serving(site) as address, visit(browser, f"{address}/{CHAPTER}.html") as tab:
+        assert "did not load" in check(both(tab)[0])[1]
+        put(whole)
+        if reload:
+            tab.reload()
+        assert check(both(tab)[0])[0] == "untried"
 
 
 def test_a_site_with_no_runtime_says_what_it_lacks(browser, folder, tmp_path):

@@ -3,20 +3,24 @@ let answer;
 
 // Every file is gzipped by the build, so the download is small whatever the server does.
 async function download(sizes) {
-  const total = Object.values(sizes).reduce((a, b) => a + b);
-  let done = 0;
-  const one = async (name) => {
-    const response = await fetch(name);
+  const sum = (counts) => Object.values(counts).reduce((a, b) => a + b);
+  const done = {};
+  const get = async (name, cache) => {
+    done[name] = 0;
+    const response = await fetch(name, { cache });
     if (!response.ok) throw new Error(`${name}: ${response.status}`);
     const count = new TransformStream({
       transform(chunk, stream) {
-        postMessage({ progress: [(done += chunk.length), total] });
+        done[name] += chunk.length;
+        postMessage({ progress: [sum(done), sum(sizes)] });
         stream.enqueue(chunk);
       },
     });
     const plain = response.body.pipeThrough(count).pipeThrough(new DecompressionStream("gzip"));
     return [name.split("-")[0], await new Response(plain).arrayBuffer()];
   };
+  // The browser would give back its copy of a damaged file for ever, so the second try passes it by.
+  const one = (name) => get(name, "default").catch(() => get(name, "reload"));
   return Object.fromEntries(await Promise.all(Object.keys(sizes).map(one)));
 }
 
