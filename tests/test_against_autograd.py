@@ -14,7 +14,7 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 import bpkit as bp
 from bpkit import compiled
 from bpkit._support.plan import Rule
-from bpkit.compiled import delayed, driver
+from bpkit.compiled import delayed, driver, sideways
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=8)
 widths = st.integers(1, 6) | st.sampled_from([9, 17, 40])
@@ -152,6 +152,16 @@ def test_delayed_updates(d, q, l, sparse, l2, mu):
     learner = compiled.learner(net, Rule(1, "squared", l2, mu, "sgd"), X)
     assert (learner.loop, learner.skips) == ("delayed", sparse)
     assert_run_is_the_listing(net, X, Y, ZHOU, 1, l2, mu)
+
+
+@KINDS
+@pytest.mark.parametrize(("d", "q", "l"), [(3, 1, 1), (2, [5, 3], 2), (6, [], 5)])
+def test_tiny_networks_taken_sideways(kind, d, q, l):
+    """Each epoch ends in a batch too short for that, and the two ways share their room."""
+    net, X, Y = problem(d, q, l, 16, kind)
+    assert net.size <= sideways.TINY
+    for size, mu in (1, 0), (7, "adam"), (13, 0.5):
+        assert_run_is_the_listing(net, X, Y, kind, size, 0.01, mu)
 
 
 @pytest.mark.parametrize("size", [1, 7, None])

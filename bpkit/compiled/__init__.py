@@ -2,7 +2,8 @@
 
 Read ``standard.py`` first, and then ``batches.py``. Each trick is named where it is used: padding
 and the lone unit in ``layout.py``, delayed updates in ``delayed.py``, skipping zeros in
-``sparse.py``, and several sums at once in ``products.py``. None changes a result but by rounding.
+``sparse.py``, tiny networks in ``sideways.py``, and several sums at once in ``products.py``. None
+changes a result but by rounding.
 
 The loops call the same equations. Whenever they could not match those, or Numba is missing or
 switched off by ``NUMBA_DISABLE_JIT=1``, ``train`` gets no learner from here and uses NumPy.

@@ -48,7 +48,6 @@ def clear(array: Array) -> None:
 
 
 @inlined
-def add_to(array: Array, more: Array, size: int) -> None:
-    """Add the first ``size`` numbers of ``more`` to those of ``array``."""
-    for at in range(0, size, LANES):
+def add_to(array: Array, more: Array) -> None:
+    for at in range(0, array.size, LANES):
         store(array, at, load(array, at) + load(more, at))

@@ -5,6 +5,7 @@ from typing import Any
 from bpkit import equations as eq
 from bpkit._support.inputs import Array
 from bpkit._support.plan import Orders
+from bpkit.compiled import sideways
 from bpkit.compiled.arrays import U, add_to, clear, copy_row, view
 from bpkit.compiled.jit import entry, inlined, pasted, viewer
 from bpkit.compiled.layout import Job, Net, Room, State, layer, units, write_down
@@ -35,7 +36,7 @@ def fetch(net: Net, X: Array, Y: Array, rows: Orders, room: Room) -> tuple[Array
 @inlined
 def forward(net: Net, p: Array, x: Array, room: Room, output: int) -> None:
     """Line 4 for the examples x (m, d)."""
-    values, _, _, _, spare, lists = room
+    values, _, _, _, spare, lists, _ = room
     b, last = x, len(net.places) - 1
     list_nonzero(x, lists)
     for n in range(last + 1):
@@ -54,7 +55,7 @@ def forward(net: Net, p: Array, x: Array, room: Room, output: int) -> None:
 @pasted
 def block_sums(net: Net, p: Array, x: Array, y: Array, room: Room, sums: Array, add: bool) -> None:
     """Lines 4 to 6. ``sums``, laid out as p is, gets Σ term × input and Σ term over the block."""
-    values, terms, _, _, spare, lists = room
+    values, terms, _, _, spare, lists, _ = room
     last, m = len(net.places) - 1, len(x)
     forward(net, p, x, room, net.output)
     g = units(net, terms, last, m)
@@ -87,8 +88,12 @@ def batch_sums(
 ) -> None:
     """The same over any number of ``rows``."""
     for start in range(0, len(rows), BLOCK):
-        x, y = fetch(net, X, Y, view(rows, start, (min(BLOCK, len(rows) - start),)), room)
-        block_sums(net, p, x, y, room, sums, start > 0)
+        block = view(rows, start, (min(BLOCK, len(rows) - start),))
+        if sideways.pays(net, len(block)):
+            sideways.block_sums(net, p, X, Y, block, room, sums, start > 0)
+        else:
+            x, y = fetch(net, X, Y, block, room)
+            block_sums(net, p, x, y, room, sums, start > 0)
 
 
 @inlined
@@ -150,7 +155,7 @@ def shared_update(
 ) -> None:
     """One thread's part of the update that follows. ``parts`` has a row of sums for each piece."""
     for piece in range(1, len(parts)):
-        add_to(view(parts, low, (0,)), view(parts[piece], low, (0,)), high - low)
+        add_to(view(parts, low, (high - low,)), view(parts[piece], low, (high - low,)))
     update(Net(*settings), state, parts[0], share, eta, t, low, high)
 
 
@@ -167,6 +172,12 @@ def total_losses(
             p[U(net.real[at])] = trail[n, at]
         out[n] = 0.0
         for start in range(0, len(rows), BLOCK):
-            x, y = fetch(net, X, Y, view(rows, start, (min(BLOCK, len(rows) - start),)), room)
-            forward(net, p, x, room, output)
-            out[n] += total_loss(net, units(net, values, last, len(x)), y, net.places[-1].units)
+            block = view(rows, start, (min(BLOCK, len(rows) - start),))
+            if sideways.pays(net, len(block)):
+                _, y_hat, y = sideways.forward(net, p, X, Y, block, room, output)
+                count = len(block)
+            else:
+                x, y = fetch(net, X, Y, block, room)
+                forward(net, p, x, room, output)
+                y_hat, count = units(net, values, last, len(x)), net.places[-1].units
+            out[n] += total_loss(net, y_hat, y, count)

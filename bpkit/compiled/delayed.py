@@ -70,7 +70,7 @@ def group(
     net: Net, state: State, room: Room, notes: Notes, X: Array, Y: Array, rows: Orders, eta: float
 ) -> None:
     """Learn the examples in ``rows``, one after another."""
-    values, terms, _, _, _, lists = room
+    values, terms, _, _, _, lists, _ = room
     recipe, last_recipe, shares, newest = notes[4:]
     v, last_v = layer(net, state[0], 0)[0], layer(net, state[1], 0)[0]
     n, width = len(rows), v.shape[1]

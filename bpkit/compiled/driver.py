@@ -39,7 +39,9 @@ class CompiledLearner:
     def __init__(self, net: Network, rule: Rule, X: Array, loop: str = "") -> None:
         self.rule, self.d, self.updates = rule, net.d, 0
         self.widths = [padded(units) for units in net.shape[1:]]
-        self.cost = net.size + A_UNIT * sum(net.shape[1:])  # of one example
+        places, self.real = lay_out(net.shape)
+        self.size = padded(int(self.real[-1]) + 1)
+        self.cost = self.size + A_UNIT * sum(net.shape[1:])  # of one example
         self.skips = sparse.pays(X, net.shape[1])
         pieces = count_pieces(rule.batch_size, self.cost)
         if rule.is_standard:
@@ -50,8 +52,7 @@ class CompiledLearner:
         # The fields of a Net. Numba takes a plain tuple much faster than a named one.
         kinds = KINDS.index(net.activation), KINDS.index(net.output)
         how = *kinds, rule.loss == "squared", rule.l2, rule.mu, rule.optimizer == "adam"
-        places, self.real = lay_out(net.shape)
-        self.settings, self.size = (places, self.real, *how), padded(int(self.real[-1]) + 1)
+        self.settings = places, self.real, *how
 
         *state, sums = aligned(self.size, self.size, self.size, pieces * self.size)
         self.state, self.sums = tuple(state), sums.reshape(pieces, -1)
@@ -69,16 +70,11 @@ class CompiledLearner:
     def _room(self) -> Room:
         """This thread's room to work in."""
         if (thread := threading.get_ident()) not in self.rooms:
-            units, block = sum(self.widths), batches.BLOCK
-            sizes = (
-                units * block,
-                units * block,
-                self.widths[-1] * block,
-                padded(self.d) * block,
-                self.size,
-            )
-            lists = np.empty((block * self.skips, padded(self.d) + 1), np.int64)
-            room: Any = *aligned(*sizes), lists
+            units, d, block = sum(self.widths), padded(self.d), batches.BLOCK
+            widths = units, units, self.widths[-1], d, d
+            *rooms, turned, spare = aligned(*(width * block for width in widths), self.size)
+            lists = np.empty((block * self.skips, d + 1), np.int64)
+            room: Any = *rooms, spare, lists, turned
             self.rooms[thread] = room
         return self.rooms[thread]
 

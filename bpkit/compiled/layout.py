@@ -27,8 +27,8 @@ _FACTS = "units", "width", "rows", "columns", "in_p", "in_units"
 PLACE = np.dtype([(name, np.int64) for name in _FACTS])
 
 State = tuple[Array, ...]  # p, and the optimiser's memory
-# To work in: values, terms, targets, inputs, an array like p, and the lists of sparse.py.
-Room = tuple[Array, Array, Array, Array, Array, Orders]
+# To work in: values, terms, targets, inputs, an array like p, sparse.py's lists, sideways inputs.
+Room = tuple[Array, Array, Array, Array, Array, Orders, Array]
 # X and Y; each epoch's order and rate; and the trail, which gets the parameters after each.
 Job = tuple[Array, Array, Orders, Array, Array]
 

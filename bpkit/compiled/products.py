@@ -47,7 +47,8 @@ def product(A: Array, B: Array, out: Array, add: bool, room: Array) -> None:
         narrow_product(A, B, out, add)
     else:
         _blas_product(A, B, view(room, 0, out.shape) if add else out)
-        add_to(out, room, out.size if add else 0)
+        if add:
+            add_to(out, room)
 
 
 @partial(called, _nrt=True)
