@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from bpkit import algorithm, compiled
 from bpkit._support import inputs, plan, summaries
 from bpkit._support.inputs import Array
-from bpkit._support.parts import unflatten
+from bpkit._support.parts import with_parameters
 from bpkit._support.plan import Orders, Rule
 from bpkit._support.progress import progress
 from bpkit._support.record import Record
@@ -170,7 +169,7 @@ def train(
     epochs_seen, errors = np.concatenate(record.epochs), np.hstack(record.errors)
     watched = validation is not None
     return Run(
-        network=record.network(record.best),
+        network=with_parameters(net, record.best),
         epochs=epochs_seen,
         train_error=errors[0],
         validation_error=errors[1] if watched else None,
@@ -213,8 +212,5 @@ class Learner:
 
     def errors(self, trail: Array, X: Array, Y: Array) -> Array:
         """E for each row of parameters."""
-        net, errors = copy(self.net), []
-        for p in trail:
-            net.layers = unflatten(p, net.shape)
-            errors.append(algorithm.mean_error(net, X, Y, self.rule.loss))
-        return np.array(errors)
+        networks = (with_parameters(self.net, p) for p in trail)
+        return np.array([algorithm.mean_error(net, X, Y, self.rule.loss) for net in networks])

@@ -1,13 +1,17 @@
 """Tuples of arrays whose parts have names: Zhou's, when there is one hidden layer."""
 
 from collections.abc import Iterable
+from copy import copy
 from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from bpkit._support import inputs
 from bpkit._support.inputs import Array
+
+if TYPE_CHECKING:
+    from bpkit.network import Network
 
 Layers = list[tuple[Array, Array]]  # for each layer, W (fan in, fan out) and theta (fan out,)
 
@@ -100,14 +104,15 @@ class Backward(_Named):
         return list(self[::-1])
 
 
-def unflatten(p: Array, shape: tuple[int, ...]) -> Layers:
-    """Views into the flat vector p, for a network with these numbers of units."""
-    layers, at = [], 0
+def with_parameters(net: "Network", p: Array) -> "Network":
+    """A copy of ``net`` that holds the flat vector p. To check it would take four times as long."""
+    net, p, shape = copy(net), p.copy(), net.shape
+    net.layers, at = [], 0
     for fan_in, fan_out in pairwise(shape):
         block = p[at : at + (fan_in + 1) * fan_out].reshape(fan_in + 1, fan_out)
-        layers.append((block[:-1], block[-1]))
+        net.layers.append((block[:-1], block[-1]))
         at += block.size
-    return layers
+    return net
 
 
 def checked_layers(layers: Iterable[Any]) -> Layers:

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bpkit._support import inputs
 from bpkit._support.inputs import Array
-from bpkit._support.parts import unflatten
+from bpkit._support.parts import with_parameters
 from bpkit._support.plan import Data
 from bpkit.network import Network
 
@@ -49,11 +48,6 @@ class Record:
         if keep and target is None and patience is None:
             self._make_room(1 + -(-self.limit // self.every))
 
-    def network(self, p: Array) -> Network:
-        net = copy(self.net)
-        net.layers = unflatten(p.copy(), net.shape)
-        return net
-
     def next_epochs(self) -> range:
         """The epochs to run now: a few milliseconds' worth, but not far past a likely stop."""
         m = len(self.sets[0][0])
@@ -67,13 +61,11 @@ class Record:
         """Take the parameters after each further epoch. The first call brings the start."""
         epochs = np.arange(self.epoch + 1, self.epoch + 1 + len(trail))
         self.epoch += len(trail)
-        if self.every > 1 and self.epoch > 0:
-            due = ~np.isfinite(trail[:, -1])
-            due[-epochs[0] % self.every :: self.every] = True
-            due[-1] |= self.epoch == self.limit
-            epochs, trail = epochs[due], trail.compress(due, axis=0)
-            if len(epochs) == 0:
+        if self.every > 1:
+            due = (epochs % self.every == 0) | (epochs == self.limit) | ~np.isfinite(trail[:, -1])
+            if not due.any():
                 return
+            epochs, trail = epochs[due], trail[due]
         errors = np.array([measure(trail, X, Y) for X, Y in self.sets])
         E, squares = errors[0], np.einsum("ij,ij->i", trail, trail) / self.net.size
         if epochs[0] == 0:
@@ -107,7 +99,7 @@ class Record:
             self.best = trail[epochs.searchsorted(self.best_epoch)]
         if self.keep and self.stop_reason != "diverged":
             self._make_room(len(self.networks) + last + 1)
-            self.networks += map(self.network, trail[: last + 1])
+            self.networks += [with_parameters(self.net, p) for p in trail[: last + 1]]
 
     def _make_room(self, networks: int) -> None:
         needed = networks * (8 * self.net.size + 400 * len(self.net.shape))  # with Python's share

@@ -17,7 +17,6 @@ _BLANK = {"", "?", "？"}
 _PLAIN = re.compile(r"[-+.0-9eE\n]*")
 _FRACTION = re.compile(r"(?m)^(?![-+]?[1-9]\d{0,2}\.\d{3}$).*\.")  # not 1.234, which may mean 1234
 _WORD = re.compile(r"\D+|#.*")  # no number is hidden in it: unknown, #DIV/0!
-_KIND = re.compile("[类類级級型号號班组組等档檔区區]")  # no unit: 2类 is "class 2"
 
 
 class Column:
@@ -80,10 +79,8 @@ class Column:
         units = Counter(found.unit for found in found_all if found.digits != "0")
         self.unit = max(units, key=units.__getitem__, default="")
         if len(units) > 1 and re.fullmatch(r"(\d+[^\W\d_]+\n)+", self._joined + "\n"):
-            ordinals = set(units) <= {"st", "nd", "rd", "th"}
-            self.is_numeric = not ordinals and 2 * len(self.cells) > len(self.codes)  # 1A, 2B
-        if units and all(map(_KIND.fullmatch, units)):
-            self.is_numeric = False
+            self.is_numeric = 2 * len(self.cells) > len(self.codes)  # 1A and 2B, if they recur
+        self.is_numeric &= not numerals.name_classes(units)
 
     def numbers(self, decimal: str) -> Array:
         """Each row's number, (m,), and NaN where it has none."""

@@ -1,11 +1,13 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, with a currency, a percent sign or a unit."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 # What stands for a missing value among numbers. Among words, it could be a category.
 _GAPS = {"", "?", "？", ".", "/", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none"}
 CODE = re.compile(r"(?m)^(0\d+|\d{16,})$")  # as a number, it would lose a zero or a digit
+_KINDS = set("类類级級型号號班组組等档檔区區")  # no unit: 2类 is "class 2"
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–￥", "--¥")
 _CURRENCY = r"[A-Z]{0,2}[$¢-¥₠-₿]|(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|kr\.?|Rs\.?)(?=\s)"
 _UNIT = (  # kg, °C, m2, sq ft, /h, mg/100g
@@ -59,6 +61,12 @@ def parse(cell: str) -> Numeral | None:
 def is_gap(cell: str) -> bool:
     """Among numbers, would this cell mean that one is missing?"""
     return cell.lower().strip("-–—−－") in _GAPS
+
+
+def name_classes(units: Collection[str]) -> bool:
+    """Do these endings turn numbers into names, as in 2类, or in 1st and 2nd?"""
+    ordinals = len(units) > 1 and set(units) <= {"st", "nd", "rd", "th"}  # st alone is stones
+    return ordinals or (bool(units) and set(units) <= _KINDS)
 
 
 def are_codes(cells: str) -> bool:
