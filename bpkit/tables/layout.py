@@ -45,6 +45,24 @@ def arrange(rows: Rows, header: Header) -> tuple[list[int], dict[str | int, NDAr
     return list(body), columns
 
 
+def as_one_column(rows: Rows, header: Header, in_numbers: bool) -> Rows:
+    """Undo a cut at the commas, if each line is one number such as 1,5 and the user says so."""
+    first, *rest = rows.values() or [()]
+    is_name = len(first) == 1 and not numerals.parse(first[0])
+    lines = map(",".join, rest if is_name else rows.values())
+    if not all(numerals.parse(line) or numerals.is_gap(line) for line in lines):
+        return rows
+    if in_numbers:
+        return {line: (",".join(row),) for line, row in rows.items()}
+    cut = next((line for line, row in rows.items() if len(row) > 1), None)
+    if cut and is_name and header is not False:
+        raise ValueError(
+            f"Line {cut}: {','.join(rows[cut])!r} could be one number or two. If it is one, pass "
+            "decimal=',' or thousands=','. If they are two below a title, pass header=False."
+        )
+    return rows
+
+
 def _given(header: int | Sequence[int]) -> list[int]:
     return sorted(np.ravel(header).tolist())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 # What stands for a missing value among numbers. Among words, it could be a category.
@@ -42,6 +43,7 @@ class Numeral(NamedTuple):
         return float(self.sign + plain + power)
 
 
+@lru_cache(maxsize=4096)  # the layout of a wide table asks about the same cells many times
 def parse(cell: str) -> Numeral | None:
     """The number in a cell, or None if it holds something else."""
     cell = cell if cell.isascii() else cell.translate(_NARROW)

@@ -53,6 +53,8 @@ def read_table(
         The encoding of a text file, such as "big5".
     """
     rows, sep = files.read(Path(path).expanduser(), sheet, encoding)
+    if sep == "," and target is None:  # with a target, there must be two columns
+        rows = layout.as_one_column(rows, header, "," in (decimal, thousands))
     lines, written = layout.arrange(rows, header)
     names = list(written)
     goals = [] if target is None else _find(target, names)

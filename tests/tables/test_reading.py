@@ -85,6 +85,26 @@ def test_a_title_over_a_table_without_names_is_reported(read):
         assert_melons(*read("\n".join(["西瓜", *LINES[1:]])), names=False)
 
 
+@pytest.mark.parametrize("name", ["x\n", ""])
+def test_one_column_of_numbers_with_commas_is_not_cut_in_two(read, name):
+    small = read(name + "1,5\n-2,25\n7\n?\n0,75\n", target=None, decimal=",")
+    np.testing.assert_array_equal(small, [[1.5], [-2.25], [7], [np.nan], [0.75]])
+    large = read(name + "1,500\n9,250\n3,000,100\n", target=None, thousands=",")
+    np.testing.assert_array_equal(large, [[1500], [9250], [3_000_100]])
+
+
+def test_one_name_over_pairs_could_be_one_column_or_two(read):
+    text = "x\n8,5\n2,25\n7,3\n"
+    for header in None, True:
+        with pytest.raises(ValueError, match="Line 2: '8,5' could be one number or two"):
+            read(text, target=None, header=header)
+    with pytest.warns(UserWarning, match="for a title"):
+        assert read(text, target=None, header=False).shape == (3, 2)
+        assert read(text)[1].tolist() == [5, 25, 3]
+    assert read(text.replace("x", "x,z"), target=None, decimal=",").shape == (3, 2)
+    assert read(text.removeprefix("x\n"), target=None).shape == (3, 2)
+
+
 @pytest.mark.parametrize("copies", [1, 20])
 def test_gbk_is_recognised_from_two_labels(read, copies):
     text = MELONS.iloc[:, -3:].to_csv(header=False, index=False) * copies
