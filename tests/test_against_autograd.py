@@ -143,7 +143,9 @@ def test_standard_bp(shape, l2, mu, record_every):
 
 @pytest.mark.parametrize(("l2", "mu"), [(0, 0), (0.03, 0), (0, 0.9), (0.03, 0.5)])
 @pytest.mark.parametrize("sparse", [False, True])
-@pytest.mark.parametrize(("d", "q", "l"), [(61, 30, 1), (131, [37, 5], 3), (90, [], 22)])
+@pytest.mark.parametrize(
+    ("d", "q", "l"), [(61, 30, 1), (131, [37, 5], 3), (90, [], 22), (33, 1100, 3)]
+)
 def test_delayed_updates(d, q, l, sparse, l2, mu):
     """Two whole groups, and a short one."""
     net, X, Y = problem(d, q, l, 2 * delayed.GROUP + 3, ZHOU)

@@ -32,7 +32,7 @@ Notes = tuple[Array, ...]
 
 def pays(d: int, q: int) -> bool:
     """Whether to delay the updates of a first layer with d inputs and q units."""
-    return d >= 32 and q > 1 and d * padded(q) > 1500 and is_linear()
+    return d >= 16 and q > 1 and d * padded(q) > 1500 and is_linear()
 
 
 @cache

@@ -91,9 +91,10 @@ def _tile(
 def in_patches(work: Any, W: Array, count: int, arguments: Any) -> None:
     """The same for ``count`` rows of W, as ``work(zero, h, top, bottom, *arguments)``.
 
-    Memory is quickest when it is read along the rows, so a large W is taken a few rows at a time.
+    Memory is quickest when it is read along the rows, so a large W of several strips is taken a
+    few rows at a time.
     """
-    if W.size <= NEAR or count == 0:
+    if W.size <= NEAR or W.shape[1] <= 3 * LANES or count == 0:
         in_strips(work, W.shape[1], (0, count) + arguments)
     else:
         for top in range(0, count, 4):
