@@ -14,7 +14,7 @@ def main() -> None:
         "machine": report.machine,
         "standard": lambda: training.against_peers(cases, "standard", rivals),
         "accumulated": lambda: training.against_peers(cases, "accumulated", rivals),
-        "options": lambda: training.options(cases[:4]),
+        "options": lambda: training.options(cases[1:5]),
         "momentum": lambda: training.momentum(cases),
         "adam": modern.against_peers,
         "busy": training.busy,
@@ -45,6 +45,7 @@ def main() -> None:
         if options.publish and report.has_place(name):
             report.publish(name, tables[name])
     if options.publish and {"standard", "accumulated"} <= set(tables):
+        report.publish("training", training.summary(tables["standard"], tables["accumulated"]))
         report.chart(tables["standard"], tables["accumulated"])
 
 

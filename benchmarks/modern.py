@@ -12,8 +12,8 @@ from benchmarks.timing import race
 from bpkit._support.inputs import Array
 
 ETA = 0.001
-# The shape, the batch size, the batches in an epoch, and the epochs. Those are enough that our two
-# records of the error are a small part. The last three are held out: never tune the loops to them.
+# The shape, the batch size, the batches in an epoch, and the epochs.
+# The last three are held out: never tune the loops to them.
 CASES = [
     ((4, 16, 16, 3), 16, 10, 400),
     ((13, 24, 5), 8, 25, 150),
@@ -21,6 +21,7 @@ CASES = [
     ((30, 40, 20, 4), 20, 25, 60),
     ((64, 64, 32, 10), 32, 50, 20),
     ((784, 128, 64, 10), 64, 50, 20),
+    ((784, 128, 64, 10), 64, 50, 4),  # so short that our two records of the error count
     ((6, 10, 3), 12, 15, 400),
     ((21, 32, 16, 6), 16, 20, 100),
     ((3, 28, 28, 2), 32, 10, 150),
@@ -87,7 +88,7 @@ def pytorch(net: bp.Network, X: Array, Y: Array, size: int, epochs: int) -> Call
 def against_peers() -> Table:
     """µs for each update, and the fastest peer's time over ours."""
     rivals = {"JAX": jax, "PyTorch": pytorch}
-    table = Table(["Network", "Batch", "bpkit", *rivals, "Lead"])
+    table = Table(["Network", "Batch", "Epochs", "bpkit", *rivals, "Lead"])
     for (d, *q, l), size, batches, epochs in CASES:
         rng = np.random.default_rng(0)
         X, Y = rng.normal(size=(size * batches, d)), np.eye(l)[rng.choice(l, size * batches)]
@@ -97,5 +98,5 @@ def against_peers() -> Table:
             np.testing.assert_allclose(W, theirs, rtol=0, atol=1e-8)
         calls = {n: call(net, X, Y, size, epochs) for n, call in ({"": bpkit} | rivals).items()}
         own, *others = (1e6 * time / (epochs * batches) for time in race(calls).values())
-        table.add("-".join(map(str, net.shape)), size, own, *others, min(others) / own)
+        table.add("-".join(map(str, net.shape)), size, epochs, own, *others, min(others) / own)
     return table

@@ -5,6 +5,7 @@ import platform
 import re
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,8 +21,8 @@ class Table:
     """A Markdown table that prints each row as it comes."""
 
     def __init__(self, titles: list[str]) -> None:
-        self.rows: list[tuple[object, ...]] = []
-        self.text = ""
+        self.rows: list[tuple[Any, ...]] = []
+        self.titles, self.text = titles, ""
         print()
         self._write(*titles)
         self._write(*["---"] * len(titles))
@@ -44,8 +45,8 @@ def machine() -> Table:
     table.add(named[1] if named else platform.processor(), f"{os.cpu_count()} cores")
     table.add(f"Python, on {platform.system()}", platform.python_version())
     installed = {found.name.lower(): found.version for found in metadata.distributions()}
-    for name in "NumPy", "Numba", "JAX", "torch", "scikit-learn", "pandas":
-        table.add(name, installed.get(name.lower(), "missing"))
+    names = "NumPy", "Numba", "JAX", "torch", "scikit-learn", "pandas"
+    table.add("Packages", ", ".join(f"{n} {installed.get(n.lower(), 'missing')}" for n in names))
     return table
 
 
@@ -66,7 +67,7 @@ def publish(name: str, table: Table) -> None:
 
 @styled
 def chart(standard: Table, accumulated: Table) -> None:
-    ax = bp.plots.panels(height=6)
+    ax = bp.plots.panels(height=6.8)
     at = np.arange(len(standard.rows))
     bars = [("standard", standard, -0.2, BLUE), ("accumulated", accumulated, 0.2, ORANGE)]
     for label, table, shift, colour in bars:

@@ -6,6 +6,7 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def made_up(m: int, d: int, l: int) -> tuple[Array, Array]:
 
 
 def cases(mnist: Path | None) -> list[Case]:
-    """Five problems from the book, then awkward shapes with dense random data.
+    """Problems from the book, then awkward shapes with dense random data.
 
     The last four are held out: never tune the loops to them.
     """
@@ -41,11 +42,13 @@ def cases(mnist: Path | None) -> list[Case]:
         X, labels = read_digits(mnist, "train", 5000)
         wide, images = "MNIST", (X, np.eye(10)[labels])
     problems = [
+        ("XOR", 2, bp.datasets.xor(), 10_000),
         ("XOR", 4, bp.datasets.xor(), 10_000),
         ("watermelon", 10, bp.datasets.watermelon(), 1000),
         ("digits", 30, bp.datasets.digits(), 10),
         (wide, 30, images, 4),
         (wide, 100, images, 4),
+        ("random", 8, made_up(40, 1, 1), 1000),
         ("random", 200, made_up(100, 1, 1), 150),
         ("random", 13, made_up(333, 37, 7), 50),
         ("random", 47, made_up(1000, 5, 23), 15),
@@ -83,6 +86,21 @@ def against_peers(cases: list[Case], method: str, rivals: dict[str, Any]) -> Tab
         ours = cost.pop("bpkit")
         theirs = (cost.get(peer, "missing") for peer in rivals)
         table.add(name, ours, *theirs, min(cost.values()) / ours)
+    return table
+
+
+def summary(standard: Table, accumulated: Table) -> Table:
+    """Our time and our lead from each of those two tables, with the fastest peer's name."""
+
+    def best(table: Table, row: tuple[Any, ...]) -> tuple[float, str]:
+        theirs = zip(row[2:-1], table.titles[2:-1], strict=True)
+        return row[1], f"{row[-1]:.2f} {min(p for p in theirs if p[0] != 'missing')[1]}"
+
+    table = Table(["Network, data", "Standard, µs", "Lead", "Accumulated, µs", "Lead"])
+    for one, all_ in zip(standard.rows, accumulated.rows, strict=True):
+        table.add(one[0], *best(standard, one), *best(accumulated, all_))
+    means = [geometric_mean(row[-1] for row in each.rows) for each in (standard, accumulated)]
+    table.add("Geometric mean", "", f"{means[0]:.1f}", "", f"{means[1]:.1f}")
     return table
 
 
