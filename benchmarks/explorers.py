@@ -142,7 +142,8 @@ def show_three_ways(name: str) -> None:
         ours[0]._ahead = lambda *_: iter(())
         slider = ipywidgets.SelectionSlider(options=control.values, index=control.start)
         theirs = ipywidgets.interactive(with_pyplot(draw, control.name), value=slider)
-        print(f"{getattr(draw, '__name__', name)}: {control.name}")
+        function: Any = getattr(draw, "func", draw)  # a partial has no name
+        print(f"{function.__name__}: {control.name}")
         display(*ours, theirs)
     print("All shown")
 
@@ -178,10 +179,8 @@ def lab() -> Table:
                 outputs = page.locator(".jp-OutputArea").first
                 titles = outputs.get_by_text(re.compile(r"^\w+: \w+\s*$")).all_inner_texts()
                 times = [time_slider(outputs, s) for s in outputs.get_by_role("slider").all()]
-                for n, title in enumerate(titles):
-                    table.add(
-                        title.strip().replace("_", " "), *map(median, times[3 * n : 3 * n + 3])
-                    )
+                for title, n in zip(titles, range(0, len(times), 3), strict=True):
+                    table.add(title.strip().replace("_", " "), *map(median, times[n : n + 3]))
     return table
 
 
